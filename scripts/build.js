@@ -1,0 +1,89 @@
+// Bundles the product into dist/, and compiles each source file into build/ for the unit tests.
+import {createHash} from 'node:crypto';
+import {existsSync, readdirSync, readFileSync, rmSync} from 'node:fs';
+import path from 'node:path';
+import {fileURLToPath} from 'node:url';
+import {build} from 'esbuild';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+
+// Each is a bundle of its own. A dynamic import of one of these sources loads its bundle on demand.
+const bundles = Object.entries({
+  'cli.cjs': 'src/cli/main.ts',
+  'local.cjs': 'src/cli/local/main.ts',
+  'hook.cjs': 'src/cli/hooks/main.ts',
+  'mcp.cjs': 'src/mcp/main.ts',
+  'server.cjs': 'src/tmux/become-server.ts',
+  'owner.cjs': 'src/owner/main.ts',
+  'dashboard.mjs': 'src/tui/main.tsx',
+}).filter(([, source]) => existsSync(source));
+
+const sources = readdirSync('src', {recursive: true})
+  .filter((file) => /(?<!\.d)\.tsx?$/.test(file))
+  .map((file) => path.join('src', file))
+  .sort();
+const {version, dependencies} = JSON.parse(readFileSync('package.json', 'utf8'));
+const digest = createHash('sha256').update(JSON.stringify(dependencies));
+for (const file of sources) digest.update(readFileSync(file));
+
+const common = {
+  platform: 'node',
+  target: 'node20.19',
+  logLevel: 'warning',
+  define: {
+    CLAWD_VERSION: JSON.stringify(version),
+    CLAWD_BUILD: JSON.stringify(digest.digest('hex').slice(0, 12)),
+    'process.env.NODE_ENV': '"production"',
+    'process.env.DEV': '"false"',
+  },
+};
+
+const stem = (file) => path.resolve(file).replace(/\.[jt]sx?$/, '');
+
+const linkBundles = {
+  name: 'link-bundles',
+  setup(plugin) {
+    plugin.onResolve({filter: /^\..*\/main\.js$/}, ({kind, path: request, resolveDir}) => {
+      const [name] = bundles.find(([, source]) => stem(source) === stem(path.join(resolveDir, request))) ?? [];
+      return kind === 'dynamic-import' && name ? {path: `./${name}`, external: true} : undefined;
+    });
+    // Ink imports its optional debugger, which is not installed.
+    plugin.onResolve({filter: /^react-devtools-core$/}, () => ({path: 'devtools', namespace: 'absent'}));
+    plugin.onLoad({filter: /./, namespace: 'absent'}, () => ({contents: 'export default undefined'}));
+  },
+};
+
+const bundle = ([name, source]) => {
+  const esm = name.endsWith('.mjs');
+  return build({
+    ...common,
+    entryPoints: [source],
+    outfile: `dist/${name}`,
+    bundle: true,
+    format: esm ? 'esm' : 'cjs',
+    external: ['koffi'],
+    mainFields: ['module', 'main'],
+    minifyWhitespace: true,
+    minifySyntax: true,
+    plugins: [linkBundles],
+    define: {...common.define, CLAWD_DIST: '__dirname'},
+    // require() spares a short call the start of the ES module loader; only the owner loads an ES module.
+    supported: {'dynamic-import': esm || name === 'owner.cjs'},
+    banner: esm
+      ? {js: `import {createRequire as requireFrom} from 'node:module'; const require = requireFrom(import.meta.url);`}
+      : {},
+  });
+};
+
+rmSync('build', {recursive: true, force: true});
+await Promise.all([
+  ...bundles.map(bundle),
+  build({
+    ...common,
+    entryPoints: sources,
+    outdir: 'build',
+    outbase: 'src',
+    format: 'esm',
+    define: {...common.define, CLAWD_DIST: JSON.stringify(path.resolve('dist'))},
+  }),
+]);
