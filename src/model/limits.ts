@@ -23,5 +23,7 @@ export const textLimits = {
   prompt: mebibyte,
   result: 4 * mebibyte,
   message: 64 * 1024,
+  /** One argument of a program; Linux allows 128 KiB. */
+  argument: 100 * 1024,
   word: 4096,
 } as const;

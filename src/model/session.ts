@@ -67,7 +67,7 @@ export type Flag =
   | 'keptOpen' // reported while a person was at work in it
   | 'interrupted' // by the brake, and so owed a word when that lifts
   | 'overBudget'
-  | 'closing'; // a stop that covers it has begun
+  | 'closing'; // clawd is ending it, as opposed to its exiting by itself
 
 export type Session = {
   id: string;
@@ -113,6 +113,10 @@ export type Session = {
   pending: string[];
   flags: Flag[];
   typedAt: number | null;
+  /** When it is stopped at the latest, now that it has reported, handed off or run over budget. */
+  leaveAt: number | null;
+  /** When it sent its recent messages. */
+  sent: number[];
   takenOver: boolean;
   handedTo: string | null;
   claims: string[];
@@ -130,6 +134,20 @@ export const person = 'person';
 export const isLive = (session: Session): boolean => session.life.state !== 'ended';
 
 export const has = (session: Session, flag: Flag): boolean => session.flags.includes(flag);
+
+export const withFlag = (session: Session, flag: Flag): Pick<Session, 'flags'> => ({
+  flags: has(session, flag) ? session.flags : [...session.flags, flag],
+});
+
+export const withoutFlag = (session: Session, flag: Flag): Pick<Session, 'flags'> => ({
+  flags: session.flags.filter((other) => other !== flag),
+});
+
+/** Whether it runs an agent in a window of clawd's. */
+export const isAgent = (session: Session): boolean => session.outside === null && session.agent !== plainCommand;
+
+/** A session's name in a sentence. */
+export const label = ({id, title}: Pick<Session, 'id' | 'title'>): string => `"${title}" (${id})`;
 
 export const hostOf = ({life}: Session): Host | null => ('host' in life ? life.host : null);
 
@@ -154,6 +172,7 @@ export const freshRun = {
   unread: false,
   flags: [],
   typedAt: null,
+  leaveAt: null,
   takenOver: false,
   subagents: null,
 } satisfies Partial<Session>;
@@ -183,6 +202,7 @@ export const createSession = (
   conversation: null,
   transcripts: [],
   pending: [],
+  sent: [],
   handedTo: null,
   claims: [],
   worktree: null,
