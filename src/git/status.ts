@@ -7,6 +7,11 @@ export const uncommitted = async (git: Git, untracked: 'all' | 'normal' = 'all')
   return [...new Set(entries(await git(args)).map((entry) => entry.slice(3)))];
 };
 
+/** The paths that a merge in progress has left in conflict. */
+export const unmerged = async (git: Git): Promise<string[]> => [
+  ...new Set(entries(await git(['ls-files', '-z', '--unmerged'])).map((entry) => entry.slice(entry.indexOf('\t') + 1))),
+];
+
 /** The paths that differ between two commits or trees. */
 export const changedBetween = async (git: Git, from: string, to: string): Promise<string[]> =>
   entries(await git(['diff-tree', '-r', '-z', '--name-only', '--no-renames', from, to]));

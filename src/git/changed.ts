@@ -1,0 +1,47 @@
+import {lstat} from 'node:fs/promises';
+import path from 'node:path';
+import {guardedGit} from './drivers.js';
+import type {Checkout} from './locate.js';
+import {commitOf, entries, gitAt} from './run.js';
+import {changedBetween, uncommitted} from './status.js';
+
+/** How a checkout stood when a session started: its commit, and the tracked files that were already missing. */
+export type Baseline = {head: string | null; missing: string[]};
+
+/** When a path last changed. For one that is missing, when the nearest folder above it did. */
+const changedAt = async (file: string): Promise<number> =>
+  (await lstat(file).catch(() => null))?.ctimeMs ?? changedAt(path.dirname(file));
+
+const filterAsync = async (files: string[], keep: (file: string) => Promise<boolean>): Promise<string[]> => {
+  const kept: string[] = [];
+  for (const file of files) if (await keep(file)) kept.push(file);
+  return kept;
+};
+
+/** Safe to take while the session starts: what it deletes in the meantime is not put down as already missing. */
+export const takeBaseline = async (checkout: Checkout, startedAt: number): Promise<Baseline> => {
+  const git = gitAt(checkout);
+  const [head, deleted] = await Promise.all([commitOf(git, 'HEAD'), git(['ls-files', '-z', '--deleted'])]);
+  const wasMissing = async (file: string): Promise<boolean> =>
+    (await changedAt(path.join(checkout.top, file))) < startedAt;
+  return {head, missing: await filterAsync(entries(deleted), wasMissing)};
+};
+
+/** The files, ignored ones apart, that anyone has written, deleted or committed since. The paths are absolute. */
+export const changedSince = async (
+  checkout: Checkout,
+  {head, missing}: Baseline,
+  startedAt: number,
+): Promise<string[]> => {
+  const git = await guardedGit(checkout, 'off');
+  const now = await commitOf(git, 'HEAD');
+  let committed: string[] = [];
+  if (now !== null && now !== head) {
+    committed = head === null ? entries(await git(['ls-files', '-z'])) : await changedBetween(git, head, now);
+  }
+  const old = new Set(missing);
+  const files = [...new Set([...committed, ...(await uncommitted(git))])]
+    .filter((file) => !old.has(file))
+    .map((file) => path.join(checkout.top, file));
+  return filterAsync(files.sort(), async (file) => (await changedAt(file)) >= startedAt);
+};

@@ -1,0 +1,44 @@
+import {closeSync, openSync, readdirSync, readFileSync, readSync} from 'node:fs';
+import {errnoOf} from '../model/errors.js';
+
+/** Claude Code's formats are undocumented, so nothing about a field is assumed until it is read. */
+export type Fields = Record<string, unknown>;
+
+export const fieldsOf = (value: unknown): Fields => (typeof value === 'object' && value ? (value as Fields) : {});
+
+export const textOf = (value: unknown): string | undefined => (typeof value === 'string' && value ? value : undefined);
+
+/** Null for text that is not JSON, such as a line that is still being written. */
+export const parseFields = (text: string): Fields | null => {
+  try {
+    return fieldsOf(JSON.parse(text));
+  } catch {
+    return null;
+  }
+};
+
+/** What `read` gives, or `absent` where there is no such file. Any other failure is thrown. */
+export const unlessMissing = <T>(read: () => T, absent: T): T => {
+  try {
+    return read();
+  } catch (error) {
+    if (errnoOf(error) === 'ENOENT') return absent;
+    throw error;
+  }
+};
+
+export const readText = (file: string): string => unlessMissing(() => readFileSync(file, 'utf8'), '');
+
+export const readFields = (file: string): Fields | null => parseFields(readText(file));
+
+export const listFolder = (folder: string): string[] => unlessMissing(() => readdirSync(folder), []);
+
+export const readRange = (file: string, start: number, length: number): Buffer => {
+  const descriptor = openSync(file, 'r');
+  try {
+    const buffer = Buffer.allocUnsafe(length);
+    return buffer.subarray(0, readSync(descriptor, buffer, 0, length, start));
+  } finally {
+    closeSync(descriptor);
+  }
+};
