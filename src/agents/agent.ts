@@ -32,6 +32,8 @@ export type Launch = {
   env?: Environment;
   /** The conversation's id, where clawd can choose it. */
   conversation?: string;
+  /** The command line cannot carry the brief, so it must be delivered as the first message. */
+  briefAsMessage?: true;
 };
 
 /** What an agent has told about itself. A field that is absent has not changed. */
@@ -39,6 +41,8 @@ export type Signal = {
   activity?: Activity;
   /** What it asks for, with `needs_input`. */
   waitingFor?: string | null;
+  /** With `idle`: a command of its own is still running, and its end will wake the agent. */
+  background?: boolean;
   permissions?: Level;
   conversation?: string;
   transcript?: string;
@@ -50,6 +54,8 @@ export type WatchSpec = Pick<LaunchSpec, 'cwd' | 'folder' | 'env'> & {
   pid: number;
   startedAt: number;
   conversation: string | null;
+  /** The binary and extra arguments from the settings, where they set any. */
+  command?: readonly string[];
   report: (signal: Signal) => void;
 };
 
@@ -60,7 +66,8 @@ export type Watcher = {
   title?: (title: string) => void;
   /**
    * Hands a message to the agent's own channel, which leaves drafts and dialogs alone; false means "not now".
-   * Without one, clawd types the message when the agent is idle and nobody is near.
+   * Without one, clawd types the message when the agent is idle and nobody is near. It may come and go while the
+   * agent runs, so look for it at each delivery.
    */
   deliver?: (text: string) => Promise<boolean>;
   close: () => void;
@@ -87,4 +94,6 @@ export type Agent = {
   watch: (spec: WatchSpec) => Watcher;
   /** Counts what was billed at or after `since`. */
   usage?: (since: number) => UsageReader;
+  /** The user's rule that forbids this agent to read `file`, or makes it ask first; null if there is none. */
+  readRule?: (file: string, where: Pick<LaunchSpec, 'cwd' | 'env'>) => string | null;
 };

@@ -14,6 +14,7 @@ export const homes = {
     const folder = path.join(home, '.claude');
     write(path.join(folder, '.claude.json'), {
       hasCompletedOnboarding: true,
+      hasSeenAutoDefaultNudge: true,
       customApiKeyResponses: {approved: [key.slice(-20)], rejected: []},
       projects: {[repo]: {hasTrustDialogAccepted: true}},
     });

@@ -1,0 +1,36 @@
+import {randomUUID} from 'node:crypto';
+import {writeFileSync} from 'node:fs';
+import path from 'node:path';
+import {stringify} from 'smol-toml';
+import type {Launch, LaunchSpec} from '../agent.js';
+import {levelArgs} from '../levels.js';
+import {textsOf} from '../observe/fields.js';
+import {approvedCommands, option} from '../words.js';
+import {geminiFolder, userSettings} from './files.js';
+
+/** `--policy` replaces the user's own policies, so those are named again. Any rule of theirs outranks this one. */
+const policies = ({folder, env}: LaunchSpec): string[] => {
+  const file = path.join(folder, 'gemini-policy.toml');
+  const rule = {toolName: 'run_shell_command', commandPrefix: approvedCommands(), decision: 'allow', priority: 0};
+  writeFileSync(file, stringify({rule: [rule]}), {mode: 0o600});
+  const own = textsOf(userSettings(env).policyPaths);
+  return [...(own.length > 0 ? own : [path.join(geminiFolder(env), 'policies')]), file];
+};
+
+export const launchGemini = (spec: LaunchSpec): Launch => {
+  const {brief, instructions, resume} = spec;
+  const conversation = resume ?? randomUUID();
+  // It has no option for standing instructions, and it loses a prompt that comes with `--resume`.
+  const prompt = brief === null || resume ? null : [brief, instructions].filter(Boolean).join('\n\n');
+  return {
+    args: [
+      ...policies(spec).flatMap((policy) => option('policy', policy)),
+      ...option(resume ? 'resume' : 'session-id', conversation),
+      ...option('model', spec.model),
+      ...levelArgs('gemini', spec.permissions),
+      ...option('prompt-interactive', prompt),
+    ],
+    conversation,
+    briefAsMessage: brief !== null && resume ? true : undefined,
+  };
+};

@@ -1,0 +1,69 @@
+import type {Activity} from '../../model/session.js';
+import type {Signal, Watcher, WatchSpec} from '../agent.js';
+import {type Fields, fieldsOf, textOf, timeOf} from '../observe/fields.js';
+import {modifiedAt, watchFile} from '../observe/folders.js';
+import {tailReader} from '../observe/lines.js';
+import {changesOnly, describeCall} from '../observe/reporter.js';
+import {startupDialog, watchStartup} from '../observe/startup.js';
+import {asksForTrust, findTranscript, trustFile} from './files.js';
+
+const symbols: Record<string, Activity> = {'◇': 'idle', '✦': 'working', '⏲': 'working', '✋': 'needs_input'};
+
+const trustDialog: Signal = {activity: 'needs_input', waitingFor: 'whether to trust the folder'};
+
+export const watchGemini = (spec: WatchSpec): Watcher => {
+  const report = changesOnly(spec.report);
+  let activity: Activity = 'unknown';
+  let transcript: {file: string; read: () => void} | undefined;
+  let timer: NodeJS.Timeout | undefined;
+
+  let request: string | undefined;
+
+  const take = ({type, timestamp, content, toolCalls}: Fields): void => {
+    if (type !== 'gemini' || timeOf(timestamp) < spec.startedAt) return;
+    const calls = Object.values(fieldsOf(toolCalls)).map(fieldsOf);
+    const {name, args} = calls.find(({result}) => !result) ?? {};
+    request = describeCall(textOf(name), fieldsOf(args).command ?? fieldsOf(args).file_path);
+    report({lastWords: textOf(content)});
+  };
+
+  /** It writes its transcript once it is signed in and has loaded the conversation. "Ready" comes before that. */
+  const started = (): boolean => {
+    const file = transcript || !spec.conversation ? undefined : findTranscript(spec, spec.conversation);
+    if (file && modifiedAt(file) >= spec.startedAt) {
+      transcript = {file, read: tailReader(file, ['"type":"gemini"'], take)};
+      timer = setTimeout(refresh).unref();
+    }
+    return transcript !== undefined;
+  };
+
+  const state = (): Signal => {
+    if (activity === 'working') return {activity};
+    if (activity === 'needs_input') return {activity, waitingFor: request ?? null};
+    if (activity === 'idle' && !spec.command?.includes('--skip-trust') && asksForTrust(spec)) return trustDialog;
+    if (transcript) return {activity};
+    return startup.blocked() ? startupDialog : {activity: 'unknown'};
+  };
+
+  const refresh = (): void => {
+    started();
+    transcript?.read();
+    report({transcript: transcript?.file, ...state()});
+  };
+
+  const startup = watchStartup({...spec, patience: 3000, started, changed: refresh});
+  const stopTrust = watchFile(trustFile(spec.env), refresh);
+
+  return {
+    refresh,
+    title(title) {
+      activity = symbols[title.charAt(0)] ?? 'unknown';
+      refresh();
+    },
+    close() {
+      clearTimeout(timer);
+      startup.stop();
+      stopTrust();
+    },
+  };
+};
