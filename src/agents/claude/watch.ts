@@ -61,24 +61,24 @@ export const watchClaude = (spec: WatchSpec): Watcher => {
     return modifiedAt(file) >= spec.startedAt ? file : undefined;
   };
 
-  const waiting = ({waitingFor, statusUpdatedAt}: Fields): Signal => {
+  const waiting = ({waitingFor, statusUpdatedAt}: Fields, urgent: boolean): Signal => {
     const isRequest = waitingFor !== 'dialog open';
     const early = countOf(statusUpdatedAt) + hookDelay - Date.now();
-    if (isRequest && hooked && !request && early > 0) {
+    if (!urgent && isRequest && hooked && !request && early > 0) {
       timer = setTimeout(refresh, Math.min(early, hookDelay)).unref();
       return {};
     }
     return {activity: 'needs_input', waitingFor: (isRequest ? request?.text : null) ?? textOf(waitingFor) ?? null};
   };
 
-  const state = (): Signal => {
+  const state = (urgent: boolean): Signal => {
     if (!status) return startup.blocked() ? startupDialog : {activity: 'unknown'};
-    if (status.status === 'waiting') return waiting(status);
+    if (status.status === 'waiting') return waiting(status, urgent);
     if (request && request.at < countOf(status.statusUpdatedAt)) request = null;
     return states[String(status.status)] ?? {activity: 'unknown'};
   };
 
-  const refresh = (): void => {
+  const update = (urgent: boolean): void => {
     clearTimeout(timer);
     readHooks();
     status = statusFile.read();
@@ -87,8 +87,9 @@ export const watchClaude = (spec: WatchSpec): Watcher => {
       const transcript = usualTranscript();
       if (transcript) report({conversation: conversation ?? undefined, transcript});
     }
-    report({permissions: level, ...state()});
+    report({permissions: level, ...state(urgent)});
   };
+  const refresh = (): void => update(false);
 
   const statusFile = followStatusFile(spec, () => conversation, refresh);
   const started = (): boolean => hooked || status !== null || usualTranscript() !== undefined;
@@ -99,7 +100,7 @@ export const watchClaude = (spec: WatchSpec): Watcher => {
   const byHook = async (text: string): Promise<boolean> => (mailboxWorks = await post(spec.folder, text));
 
   return {
-    refresh,
+    refresh: () => update(true),
     get deliver() {
       const inbox = textOf(status?.messagingSocketPath);
       // With no prompts, Claude Code holds what comes to its inbox behind a dialog. Opening the inbox would open it to

@@ -20,8 +20,10 @@ const policies = ({folder, env}: LaunchSpec): string[] => {
 export const launchGemini = (spec: LaunchSpec): Launch => {
   const {brief, instructions, resume} = spec;
   const conversation = resume ?? randomUUID();
+  // Its own tools read nothing outside its folder.
+  const way = brief?.includes(spec.briefFile) && `If you cannot read that file, run: clawd show ${spec.id} --brief`;
   // It has no option for standing instructions, and it loses a prompt that comes with `--resume`.
-  const prompt = brief === null || resume ? null : [brief, instructions].filter(Boolean).join('\n\n');
+  const prompt = brief === null || resume ? null : [brief, way, instructions].filter(Boolean).join('\n\n');
   return {
     args: [
       ...policies(spec).flatMap((policy) => option('policy', policy)),

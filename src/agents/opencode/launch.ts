@@ -6,7 +6,7 @@ import {levelArgs} from '../levels.js';
 import {type Fields, fieldsOf, parseSettings, textsOf} from '../observe/fields.js';
 import {resetFiles} from '../observe/files.js';
 import {approvedTools, mcpVariables, option, toolTimeout} from '../words.js';
-import {askRules, isOwnKey} from './permissions.js';
+import {askRules, isOwnKey, keyFor} from './permissions.js';
 import type {PluginOptions} from './plugin.js';
 
 const pluginName = 'opencode-plugin.mjs';
@@ -46,6 +46,7 @@ export const launchOpencode = (spec: LaunchSpec): Launch => {
   settings.permission = {
     ...fieldsOf(settings.permission),
     ...askRules(guarded),
+    ...(spec.brief?.includes(spec.briefFile) && {[keyFor('external_directory')]: {[`${folder}/*`]: 'allow'}}),
     'clawd_*': spec.permissions === 'full' ? 'allow' : 'ask',
     ...Object.fromEntries(approvedTools().map((tool) => [`clawd_${tool}`, 'allow'])),
   };

@@ -2,7 +2,7 @@ import {type Fields, fieldsOf} from '../observe/fields.js';
 
 // In opencode the last rule that matches wins, and settings from clawd come after the user's. The star keeps
 // clawd's keys from replacing the user's own in the merge.
-const keyFor = (permission: string): string => `${permission}**`;
+export const keyFor = (permission: string): string => `${permission}**`;
 
 export const isOwnKey = (key: string): boolean => key.endsWith('**');
 
@@ -16,7 +16,7 @@ export const withoutBlanketAllows = (table: unknown, guarded: readonly string[])
   const narrowed = entries.flatMap(([key, rule]): Array<[string, unknown]> => {
     const stem = key.split(/[*?]/)[0] ?? '';
     const isGuarded = guarded.some((name) => name === key || (stem !== key && name.startsWith(stem)));
-    if (isOwnKey(key)) return [];
+    if (isOwnKey(key) && rule === 'ask') return [];
     if (!isGuarded || (rule !== 'allow' && fieldsOf(rule)['*'] !== 'allow')) return [[key, rule]];
     // Without it, opencode's defaults still allow reading.
     if (key === '*' && rule === 'allow') return [];

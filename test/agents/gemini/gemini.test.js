@@ -1,0 +1,26 @@
+import path from 'node:path';
+import test from 'ava';
+import {gemini} from '#src/agents/gemini/gemini';
+import {appendLines, specFor, watching} from '../helpers/adapter.js';
+import {write} from '../helpers/homes.js';
+
+test("the user's own policies stay in force", (t) => {
+  const spec = specFor(t);
+  const folder = path.join(spec.env.HOME, '.gemini');
+  t.true(gemini.launch(spec).args.includes(`--policy=${folder}/policies`));
+  write(path.join(folder, 'settings.json'), {policyPaths: ['/team/rules']});
+  t.true(gemini.launch(spec).args.includes('--policy=/team/rules'));
+});
+
+test('"Ready" is idle only past the trust dialog and the sign-in, so nothing is typed into either', async (t) => {
+  const spec = specFor(t);
+  const folder = path.join(spec.env.HOME, '.gemini');
+  const {watcher, becomes} = watching(t, gemini, spec, {conversation: '1234abcd-0000'});
+  watcher.title('◇  Ready (repo)');
+  await becomes({activity: 'needs_input', waitingFor: 'whether to trust the folder'});
+  write(path.join(folder, 'trustedFolders.json'), {[path.join(spec.cwd, 'sub')]: 'TRUST_PARENT'});
+  await becomes({activity: 'unknown'});
+  write(path.join(folder, 'projects.json'), {projects: {[spec.cwd]: 'repo'}});
+  appendLines(path.join(folder, 'tmp/repo/chats/session-2027-01-02T14-44-1234abcd.jsonl'), {kind: 'main'});
+  await becomes({activity: 'idle'});
+});
