@@ -16,6 +16,7 @@ const bundles = Object.entries({
   'server.cjs': 'src/tmux/become-server.ts',
   'owner.cjs': 'src/owner/main.ts',
   'dashboard.mjs': 'src/tui/main.tsx',
+  'opencode-plugin.mjs': 'src/agents/opencode/plugin.ts',
 }).filter(([, source]) => existsSync(source));
 
 const sources = readdirSync('src', {recursive: true})

@@ -59,3 +59,6 @@ export const launcherPath = (paths: Paths): string => path.join(paths.state, 'bi
 
 /** This installation's `bin/clawd`. */
 export const installedBinary = (): string => path.join(CLAWD_DIST, '..', 'bin', 'clawd');
+
+/** The script that starts the owner. An upgrade rewrites it. */
+export const ownerScript = (paths: Paths): string => path.join(paths.state, 'owner.sh');

@@ -37,6 +37,12 @@ export class ClawdError extends Error {
     readonly retryAfter?: number,
   ) {
     super(message);
+    this.name = 'ClawdError';
+  }
+
+  // Each bundle has its own copy of this class, and errors cross from one to another.
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return value instanceof Error && value.name === 'ClawdError';
   }
 }
 

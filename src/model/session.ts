@@ -58,6 +58,14 @@ export type Account = {
 /** A result as the state file holds it. The whole text is in the session's folder. */
 export type Report = {failed: boolean; headline: string; request: string; at: number};
 
+export type Envelope = {
+  id: string;
+  /** `said` is a session's or the person's own words. The rest are clawd's, about a child or to a child. */
+  kind: 'said' | 'ended' | 'stalled' | 'needs_input' | 'takeover' | 'reminder';
+  /** The session that sent it or that it is about; null for the person and for reminders. */
+  from: string | null;
+};
+
 /** Things that happen at most once in a run of a session. */
 export type Flag =
   | 'warned' // told that its deadline is near
@@ -67,6 +75,7 @@ export type Flag =
   | 'keptOpen' // reported while a person was at work in it
   | 'interrupted' // by the brake, and so owed a word when that lifts
   | 'overBudget'
+  | 'announced' // its parent has been sent word of its end
   | 'closing'; // clawd is ending it, as opposed to its exiting by itself
 
 export type Session = {
@@ -107,10 +116,14 @@ export type Session = {
   transcripts: string[];
   plan: string | null;
   report: Report | null;
+  /** The last line of its last words, once it has ended. */
+  lastLine: string | null;
   /** Whether its parent has yet to collect how it ended. */
   unread: boolean;
-  /** Ids of its messages that are not yet delivered. */
-  pending: string[];
+  /** Its messages that are not yet delivered. Their text is in its folder. */
+  pending: Envelope[];
+  /** The last few requests that must not act on it twice. */
+  applied: string[];
   flags: Flag[];
   typedAt: number | null;
   /** When it is stopped at the latest, now that it has reported, handed off or run over budget. */
@@ -143,6 +156,10 @@ export const withoutFlag = (session: Session, flag: Flag): Pick<Session, 'flags'
   flags: session.flags.filter((other) => other !== flag),
 });
 
+export const withApplied = ({applied}: Session, request: string): Pick<Session, 'applied'> => ({
+  applied: [...applied.slice(-7), request],
+});
+
 /** Whether it runs an agent in a window of clawd's. */
 export const isAgent = (session: Session): boolean => session.outside === null && session.agent !== plainCommand;
 
@@ -169,6 +186,7 @@ export const freshRun = {
   waitingFor: null,
   plan: null,
   report: null,
+  lastLine: null,
   unread: false,
   flags: [],
   typedAt: null,
@@ -202,6 +220,7 @@ export const createSession = (
   conversation: null,
   transcripts: [],
   pending: [],
+  applied: [],
   sent: [],
   handedTo: null,
   claims: [],

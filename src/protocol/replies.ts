@@ -17,7 +17,9 @@ export type Status = {
 export type Waited = {
   /** `attention`: a child sent a message, needs the person or has stalled. */
   reason: 'ended' | 'plans' | 'attention' | 'timeout';
+  /** With `any`, only those that have ended. */
   sessions: SessionDetail[];
+  stillLive: number;
   messages: Message[];
 };
 
@@ -33,7 +35,8 @@ type Replies = {
   note: One;
   send: One & {message: Message};
   inbox: {messages: Message[]};
-  ls: {sessions: SessionView[]};
+  /** `unread` counts the caller's ended children whose results wait for it. */
+  ls: {sessions: SessionView[]; unread: number};
   show: {session: SessionDetail; messages: Message[]; brief?: string};
   logs: {text: string};
   whoami: {caller: 'person' | 'agent' | 'session'; session: SessionView | null; mayDispatch: boolean};

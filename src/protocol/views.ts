@@ -1,6 +1,6 @@
 import type {ErrorCode} from '../model/errors.js';
 import type {Limits} from '../model/limits.js';
-import type {Life, Outcome, Session} from '../model/session.js';
+import type {Envelope, Life, Outcome, Session} from '../model/session.js';
 
 export type Result = {summary: string; left: string | null};
 
@@ -66,15 +66,7 @@ export type SessionDetail = SessionView & {
   unclaimed: string[];
 };
 
-export type Message = {
-  id: string;
-  at: string;
-  /** `said` is a session's or the person's own words. The rest are clawd's, about a child or to a child. */
-  kind: 'said' | 'ended' | 'stalled' | 'needs_input' | 'takeover' | 'reminder';
-  /** The session that sent it or that it is about; null for the person and for reminders. */
-  from: string | null;
-  text: string;
-};
+export type Message = Envelope & {at: string; text: string};
 
 export type EventType =
   | 'started'

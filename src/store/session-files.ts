@@ -1,4 +1,4 @@
-import {rmSync} from 'node:fs';
+import {cpSync, rmSync} from 'node:fs';
 import path from 'node:path';
 import {type Paths, sessionFolder} from '../config/paths.js';
 import type {Message, Result} from '../protocol/views.js';
@@ -9,7 +9,7 @@ import {appendRecords, readIfThere, readRecords, replaceFile} from './durable.js
 type Run = {id: string; run: number};
 
 /** What a run left behind besides its result. */
-export type Remains = {lastWords: string | null; unclaimed: string[]; screen: string};
+export type Remains = {lastWords: string | null; unclaimed: string[]};
 
 const fileOf = (paths: Paths, id: string, name: string): string => path.join(sessionFolder(paths, id), name);
 
@@ -26,6 +26,8 @@ export const results = perRun<Result>('result');
 
 export const remains = perRun<Remains>('remains');
 
+export const screens = perRun<string>('screen');
+
 export const briefFile = (paths: Paths, {id, run}: Run): string => fileOf(paths, id, `brief-${run}.md`);
 
 export const readBrief = (paths: Paths, run: Run): string => readIfThere(briefFile(paths, run)) ?? '';
@@ -33,7 +35,14 @@ export const readBrief = (paths: Paths, run: Run): string => readIfThere(briefFi
 export const appendMessage = (paths: Paths, to: string, message: Message): Promise<void> =>
   appendRecords(fileOf(paths, to, 'messages.jsonl'), [message]);
 
-export const readMessages = (paths: Paths, to: string): Message[] => readRecords(fileOf(paths, to, 'messages.jsonl'));
+/** Oldest first. A retry after a crash can have written one twice. */
+export const readMessages = (paths: Paths, to: string): Message[] => {
+  const messages = readRecords<Message>(fileOf(paths, to, 'messages.jsonl'));
+  return [...new Map(messages.map((message) => [message.id, message])).values()];
+};
 
 export const removeSessionFiles = (paths: Paths, id: string): void =>
   rmSync(sessionFolder(paths, id), {recursive: true, force: true});
+
+export const copyMessages = (paths: Paths, from: string, to: string): void =>
+  cpSync(fileOf(paths, from, 'messages.jsonl'), fileOf(paths, to, 'messages.jsonl'));

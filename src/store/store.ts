@@ -30,7 +30,7 @@ export class Store {
   #changed: Map<string, Session | undefined> | null = null;
   #rewriteHistory = false;
   #dirty = false;
-  #timer: NodeJS.Timeout | undefined;
+  #saveIsDue = false;
 
   private constructor(db: Low<State>, historyFile: string) {
     this.#db = db;
@@ -148,8 +148,10 @@ export class Store {
 
   #saveLater(): void {
     this.#dirty = true;
-    this.#timer ??= setTimeout(() => {
-      this.#timer = undefined;
+    if (this.#saveIsDue) return;
+    this.#saveIsDue = true;
+    setTimeout(() => {
+      this.#saveIsDue = false;
       void this.save();
     }, saveDelay).unref();
   }

@@ -1,0 +1,3 @@
+import type {LocalCommand} from './command.js';
+
+export const tour: Record<string, LocalCommand> = {};

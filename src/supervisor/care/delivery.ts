@@ -1,0 +1,142 @@
+import {setTimeout as sleep} from 'node:timers/promises';
+import {speechOf} from '../../agents/resolve.js';
+import {
+  type Envelope,
+  has,
+  hostOf,
+  isAgent,
+  isSettled,
+  label,
+  outcomeOf,
+  type Session,
+  withFlag,
+} from '../../model/session.js';
+import {printable} from '../../model/text.js';
+import type {Message} from '../../protocol/views.js';
+import {isInUse, paste, sendKeys} from '../../tmux/windows.js';
+import {type Core, inBackground} from '../core.js';
+import {isHeld} from './brake.js';
+import {post, take, waitingFor} from './mailbox.js';
+
+const retryAfter = 1000;
+/** An agent takes an Enter that follows a paste at once for part of the paste. */
+const afterPaste = 150;
+
+const endNotice = (child: Session, parent: Session): string => {
+  const how = child.report?.headline ?? ('verdict' in child.life ? child.life.verdict.reason : null) ?? child.lastLine;
+  const read = speechOf(parent.agent) === 'mcp' ? 'the tool mcp__clawd__wait' : `\`clawd wait ${child.id}\``;
+  const outcome = outcomeOf(child)?.replace('_', ' ');
+  return `Your child ${label(child)} has ended (${outcome})${how ? `: ${how}` : '.'}\nGet all of it with ${read}.`;
+};
+
+/** One notice for each child whose end no `wait` is about to report. */
+const announceEndings = async (core: Core, parent: Session): Promise<void> => {
+  const {store} = core;
+  const awaited = (child: Session): boolean =>
+    [...core.waiters].some(({owner, ids}) => owner === parent.id && ids.has(child.id));
+  for (const child of store.childrenOf(parent.id)) {
+    if (!child.unread || !isSettled(child) || has(child, 'announced') || awaited(child)) continue;
+    await post(core, parent.id, {
+      id: `${child.id}-${child.run}`,
+      kind: 'ended',
+      from: child.id,
+      text: endNotice(child, parent),
+    });
+    store.update(child.id, (now) => (now.run === child.run ? withFlag(now, 'announced') : {}));
+  }
+};
+
+/** A `wait` returns for these kinds. */
+export const wakesWaiter = ({kind}: Envelope): boolean => kind !== 'ended' && kind !== 'takeover';
+
+const toPush = (core: Core, session: Session): Envelope[] => {
+  const waiting = [...core.waiters].some(({owner}) => owner === session.id);
+  // A parent can do nothing about a dialog, so that is not worth waking it for.
+  return waitingFor(core, session).filter(
+    (envelope) => envelope.kind !== 'needs_input' && !(waiting && wakesWaiter(envelope)),
+  );
+};
+
+/** It starts with fixed words and holds no control character, so no agent takes it for a command. */
+const compose = ({store}: Core, to: Session, messages: Message[]): string =>
+  messages
+    .map(({kind, from, text}) => {
+      const sender = from === null ? undefined : store.get(from);
+      const name = sender ? `${sender.id === to.parent ? 'your parent ' : ''}${label(sender)}` : 'the person';
+      return `[clawd] ${kind === 'said' ? `Message from ${name}: ` : ''}${printable(text)}`;
+    })
+    .join('\n\n');
+
+const isFreeToType = async (core: Core, id: string, pane: string): Promise<boolean> => {
+  if (await isInUse(core.tmux, pane)) return false;
+  const runtime = core.runtimes.get(id);
+  runtime?.watcher?.refresh();
+  const {activity, typedAt} = core.store.require(id);
+  return runtime !== undefined && activity === 'idle' && (typedAt === null || typedAt <= runtime.turnAt);
+};
+
+const type = async (core: Core, session: Session, text: string): Promise<boolean> => {
+  const pane = hostOf(session)?.pane;
+  if (!pane || session.activity !== 'idle' || !(await isFreeToType(core, session.id, pane))) return false;
+  // The space keeps a last word such as @file, or a backslash, from swallowing the Enter.
+  await paste(core.tmux, pane, `${text} `);
+  await sleep(afterPaste);
+  // Never a second try: an Enter that meets a dialog approves it.
+  if (await isFreeToType(core, session.id, pane)) await sendKeys(core.tmux, pane, ['Enter']);
+  return true;
+};
+
+/** Gives false if something is left that could not be delivered now. */
+const deliver = async (core: Core, id: string): Promise<boolean> => {
+  const parent = core.store.get(id);
+  if (parent?.life.state !== 'running' || !isAgent(parent)) return true;
+  await announceEndings(core, parent);
+  const session = core.store.require(id);
+  const watcher = core.runtimes.get(id)?.watcher;
+  const envelopes = toPush(core, session);
+  const leaving = session.handedTo !== null && session.leaveAt !== null;
+  if (!watcher || envelopes.length === 0 || isHeld(core, session) || leaving) return true;
+  const {messages, settle} = take(core, id, envelopes);
+  const text = compose(core, session, messages);
+  const delivered = await (watcher.deliver?.(text) ?? type(core, session, text)).catch(() => false);
+  settle(delivered);
+  return delivered;
+};
+
+/** Hands each session its messages as soon as it can take them. */
+export const deliverMessages = (core: Core): void => {
+  const again = new Map<string, boolean>();
+  const retries = new Set<string>();
+  const serve = async (id: string): Promise<void> => {
+    let done = true;
+    try {
+      do {
+        again.set(id, false);
+        done = await deliver(core, id);
+      } while (again.get(id));
+    } finally {
+      again.delete(id);
+    }
+    if (done || retries.has(id)) return;
+    retries.add(id);
+    await sleep(retryAfter);
+    retries.delete(id);
+    consider(id);
+  };
+  const consider = (id: string | null): void => {
+    if (id === null) return;
+    if (again.has(id)) again.set(id, true);
+    else inBackground(core, serve(id));
+  };
+  const considerAll = (): void => {
+    for (const {id} of core.store.live()) consider(id);
+  };
+  core.store.subscribe((changes) => {
+    for (const {after} of changes) {
+      if (after.unread) consider(after.parent);
+    }
+    for (const {id, pending} of core.store.live()) if (pending.length > 0) consider(id);
+  });
+  core.signals.on('waited', consider);
+  considerAll();
+};
