@@ -1,9 +1,13 @@
 import {writeSync} from 'node:fs';
 import {messageOf} from '../../model/errors.js';
+import {claims} from './claims.js';
 import type {Hook} from './hook.js';
 import {subagentCap} from './subagent-cap.js';
 
-const hooks = new Map<string, Hook>([['subagent-cap', subagentCap]]);
+const hooks = new Map<string, Hook>([
+  ['subagent-cap', subagentCap],
+  ['claims', claims],
+]);
 
 // process.stdout and process.stderr each take milliseconds to set up.
 const finish = (exitCode: number, text: string): void => {

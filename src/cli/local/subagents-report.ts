@@ -6,7 +6,7 @@ import {type Progress, readHistory} from '../../subagents/history.js';
 import {claudeFolder} from '../../subagents/layout.js';
 import {configuredLimit, parseLimit} from '../../subagents/limit.js';
 import {type SessionReport, summarise} from '../../subagents/report.js';
-import {columns} from './columns.js';
+import {table} from '../render/style.js';
 
 export type CapReport = {limit: number; since: string | null; sessions: SessionReport[]; unreadable: number};
 
@@ -49,14 +49,12 @@ const localTime = (iso: string): string => new Date(iso).toLocaleString('sv', {d
 const blocks = ' ▁▂▃▄▅▆▇█';
 
 const chart = ({timeline, peak, startedAt, endedAt}: SessionReport, limit: number): string[] => {
-  // Rows are cut so that the cap falls on the top edge of one.
-  const rowsToCap = Math.max(1, Math.min(limit, Math.floor((8 * limit) / Math.max(peak, limit, 1))));
-  const step = limit * 8 >= peak && limit > 0 ? limit / rowsToCap : peak / 8;
-  const rows = Array.from({length: Math.ceil(peak / step - 1e-9)}, (_, row) => {
-    const top = (row + 1) * step;
-    const isCap = Math.abs(top - limit) < 1e-6;
-    const cells = timeline.map((count) => blocks[Math.max(0, Math.min(8, Math.ceil((count / step - row) * 8 - 1e-9)))]);
-    return `${String(Math.round(top)).padStart(5)} ┤${cells.join('')}${isCap ? ' ← cap' : ''}`.trimEnd();
+  const step = Math.ceil(peak / 8);
+  const rows = Array.from({length: Math.ceil(peak / step)}, (_, row) => {
+    const [bottom, top] = [row * step, (row + 1) * step];
+    const cells = timeline.map((count) => blocks[Math.max(0, Math.min(8, Math.ceil(((count - bottom) * 8) / step)))]);
+    const cap = bottom < limit && limit <= top ? ` ← cap ${limit}` : '';
+    return `${String(top).padStart(5)} ┤${cells.join('')}${cap}`.trimEnd();
   });
   const start = localTime(startedAt);
   const length = `+${formatDuration(Date.parse(endedAt) - Date.parse(startedAt))}`;
@@ -88,7 +86,7 @@ export const renderCapReport = ({limit, since, sessions, unreadable}: CapReport)
   const over = sessions.filter(({overCap}) => overCap > 0);
   const launches = over.reduce((total, {overCap}) => total + overCap, 0);
   return [
-    ...columns([['SESSION', 'STARTED', 'LAUNCHES', 'PEAK', 'OVER CAP', 'MEDIAN', 'P90', 'FOLDER'], ...rows]),
+    ...table([['SESSION', 'STARTED', 'LAUNCHES', 'PEAK', 'OVER CAP', 'MEDIAN', 'P90', 'FOLDER'], ...rows]),
     ...(sessions.length > mostRows
       ? [`and ${sessions.length - mostRows} more with lower peaks; --json lists them all.`]
       : []),

@@ -10,7 +10,7 @@ import {allConversations, claudeFolder, conversationFolder} from '../../subagent
 import {configuredLimit} from '../../subagents/limit.js';
 import {findSessions, type SessionStatus, statusOf, type Watched} from '../../subagents/status.js';
 import type {Reason} from '../../subagents/survey.js';
-import {columns} from './columns.js';
+import {table} from '../render/style.js';
 
 export type CapStatus = {limit: number; installedIn: string[]; sessions: SessionStatus[]};
 
@@ -72,18 +72,16 @@ const renderSession = (session: SessionStatus, limit: number): string => {
       'counts',
       oneLine(toolUseId, 40),
       '',
-      '',
       `admitted and about to start; held for ${formatDuration(Date.parse(expiresAt) - now)} more`,
     ]),
     ...session.subagents.map(({id, description, counts: running, reason, modifiedAt}) => [
       running ? 'counts' : '-',
       oneLine(id, 40),
-      oneLine(description, 30),
       `${formatDuration(now - Date.parse(modifiedAt))} ago`,
-      reasons[reason],
+      reasons[reason] + (description && ` (${oneLine(description, 40)})`),
     ]),
   ];
-  return [`${oneLine(name, 200)}: ${counts}`, ...columns(rows).map((line) => `  ${line}`)].join('\n');
+  return [`${oneLine(name, 200)}: ${counts}`, ...table(rows).map((line) => `  ${line}`)].join('\n');
 };
 
 export const renderCapStatus = ({limit, installedIn, sessions}: CapStatus): string =>
