@@ -47,6 +47,7 @@ export const changesOf = (owned: Owned): Promise<Changes> => compareWork(owned, 
 export const diffOf = (owned: Owned): Promise<{changes: Changes; patch: string}> =>
   compareWork(owned, async (changes, compare) => {
     const patch = await compare(['--patch'], longestPatch);
-    const cut = patch.length >= longestPatch - 1 ? `\n[Cut at 4 MiB. The rest is in ${owned.worktree.path}.]` : '';
-    return {changes, patch: patch && `${patch}${cut}\n`};
+    const cut =
+      Buffer.byteLength(patch) >= longestPatch ? `\n[Cut at 4 MiB. The rest is in ${owned.worktree.path}.]\n` : '';
+    return {changes, patch: patch + cut};
   });

@@ -1,3 +1,4 @@
+import {statSync} from 'node:fs';
 import path from 'node:path';
 import {realPath} from '../config/paths.js';
 import {ClawdError} from '../model/errors.js';
@@ -19,6 +20,13 @@ export type WorktreePlan = {
   checkout: Checkout;
 };
 
+/** HEAD's commit with no process, in the usual case. Another user's repository is left for git to judge. */
+const looseHead = ({top, commonDir, branch}: Checkout): string | undefined => {
+  const isOwn = [top, commonDir].every((folder) => statSync(folder).uid === process.getuid?.());
+  const text = isOwn && branch !== null ? readPointer(path.join(commonDir, 'refs/heads', branch)) : null;
+  return /^[\da-f]{40,64}$/.exec(text ?? '')?.[0];
+};
+
 /** Pins the commit that a worktree for `cwd` starts from, or says why there can be none. */
 export const findSource = async (cwd: string, ref?: string): Promise<WorktreeSource> => {
   const checkout = locate(cwd);
@@ -29,10 +37,11 @@ export const findSource = async (cwd: string, ref?: string): Promise<WorktreeSou
     );
   }
   const git = gitIn(checkout.top);
+  const known = ref === undefined ? looseHead(checkout) : undefined;
   const [base, named] = await Promise.all([
-    commitOf(git, ref ?? 'HEAD'),
+    known ? Promise.resolve(known) : commitOf(git, ref ?? 'HEAD'),
     ref === undefined && checkout.branch !== null
-      ? null
+      ? Promise.resolve(null)
       : git.attempt(['rev-parse', '--verify', '--quiet', '--symbolic-full-name', '--end-of-options', ref ?? 'HEAD']),
   ]);
   if (base === null) {

@@ -1,5 +1,5 @@
+import {execFile} from 'node:child_process';
 import path from 'node:path';
-import {execa} from 'execa';
 import {ClawdError} from '../model/errors.js';
 import type {Environment} from '../model/session.js';
 import {oneLine} from '../model/text.js';
@@ -8,11 +8,11 @@ import type {Checkout} from './locate.js';
 export type RunOptions = {
   input?: string;
   env?: Environment;
-  /** Output is cut after this many characters. Without it, too much output is an error. */
+  /** Output is cut after this many bytes, and else given exactly. Without it, too much output is an error. */
   cutAt?: number;
 };
 
-export type Ran = {ok: boolean; exitCode: number | undefined; stdout: string; stderr: string};
+export type Ran = {ok: boolean; exitCode: number | null; stdout: string; stderr: string};
 
 export type Git = {
   /** The output of a command that must succeed. */
@@ -59,6 +59,21 @@ export const gitFailure = (doing: string, {stderr}: Ran): ClawdError => {
   return new ClawdError('git_failed', `${doing} failed: ${cause}`);
 };
 
+const mostOutput = 64e6;
+
+// Not execa: for commands this short it nearly doubles the supervisor's work, and loading it costs megabytes.
+const spawnGit = (args: string[], env: NodeJS.ProcessEnv, {input, cutAt}: RunOptions): Promise<Ran> =>
+  new Promise((resolve, reject) => {
+    const child = execFile('git', args, {cwd: '/', env, maxBuffer: cutAt ?? mostOutput}, (error, stdout, stderr) => {
+      if (error?.code === 'ENOENT') return reject(new ClawdError('git_failed', 'git is not on the PATH. Install git.'));
+      const wasCut = cutAt !== undefined && error?.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER';
+      const text = cutAt === undefined ? stdout.replace(/\n$/, '') : stdout;
+      resolve({ok: !error || wasCut, exitCode: child.exitCode, stdout: text, stderr: stderr || (error?.message ?? '')});
+    });
+    // Git may exit without reading.
+    child.stdin?.on('error', () => {}).end(input);
+  });
+
 const bind = (cwd: string, env: Environment, settings: Settings): Git => {
   // Variables, unlike -c, take a key that has "=" in it.
   const configured = settings.flatMap(([key, value], index) => [
@@ -72,19 +87,8 @@ const bind = (cwd: string, env: Environment, settings: Settings): Git => {
     GIT_CONFIG_COUNT: `${settings.length}`,
   };
 
-  const attempt: Git['attempt'] = async (args, {input, env: more, cutAt} = {}) => {
-    const result = await execa('git', ['-C', cwd, ...args], {
-      cwd: '/',
-      env: {...fixed, ...more},
-      extendEnv: false,
-      reject: false,
-      maxBuffer: cutAt ?? 64e6,
-      ...(input === undefined ? {stdin: 'ignore'} : {input}),
-    });
-    if (result.code === 'ENOENT') throw new ClawdError('git_failed', 'git is not on the PATH. Install git.');
-    const ok = result.isMaxBuffer ? cutAt !== undefined : !result.failed;
-    return {ok, exitCode: result.exitCode, stdout: result.stdout, stderr: result.stderr || (result.shortMessage ?? '')};
-  };
+  const attempt: Git['attempt'] = (args, options = {}) =>
+    spawnGit(['-C', cwd, ...args], {...fixed, ...options.env}, options);
   const run = async (args: string[], options?: RunOptions): Promise<string> => {
     const ran = await attempt(args, options);
     if (!ran.ok) throw gitFailure(`git ${args[0]}`, ran);

@@ -44,16 +44,16 @@ export const createWorktree = async ({worktree, cwd, checkout}: WorktreePlan): P
   const {path: top, branch, base} = worktree;
   const owned = {repository: checkout.repository, worktree};
   if (existsSync(top)) throw new ClawdError('git_failed', `${top} is in the way of the new worktree. Try again.`);
-  let ownsBranch = true;
+  let ownsBranch = false;
   try {
     await mkdir(path.dirname(top), {recursive: true, mode: 0o700});
     // Git fails on another worktree's half-written record, so records are made in turn. The slow part is not.
-    const args = ['worktree', 'add', '--quiet', '--no-checkout', '--no-track', '-b', branch, top, base];
+    const args = ['worktree', 'add', '--quiet', '--no-checkout', '--detach', top, base];
     const added = await inTurn(checkout.commonDir, () => gitAt(checkout).attempt(args));
-    ownsBranch = !/branch named .* already exists/.test(added.stderr);
     if (!added.ok) throw gitFailure('Making the worktree', added);
-    const filled = await gitIn(top).attempt(['reset', '--hard', '--quiet', '--no-recurse-submodules']);
-    if (!filled.ok) throw gitFailure('Checking out the worktree', filled);
+    const filled = await gitIn(top).attempt(['checkout', '--quiet', '--force', '--no-track', '-b', branch, base, '--']);
+    ownsBranch = !/branch named .* already exists/.test(filled.stderr);
+    if (!filled.ok) throw gitFailure('Making the worktree', filled);
     if (!contains(top, realPath(cwd))) {
       throw new ClawdError(
         'bad_request',

@@ -1,4 +1,5 @@
-import {type Fields, fieldsOf, parseFields, readRange} from './files.js';
+import {type Fields, fieldsOf} from '../agents/observe/fields.js';
+import {parseFields, readRange} from './files.js';
 
 /** What the end of a subagent's transcript says. */
 export type Ending = 'answered' | 'error' | 'interrupted' | 'handed_back' | 'working' | 'half_written' | 'no_message';

@@ -1,12 +1,6 @@
 import {closeSync, openSync, readdirSync, readFileSync, readSync} from 'node:fs';
+import {type Fields, fieldsOf} from '../agents/observe/fields.js';
 import {errnoOf} from '../model/errors.js';
-
-/** Claude Code's formats are undocumented, so nothing about a field is assumed until it is read. */
-export type Fields = Record<string, unknown>;
-
-export const fieldsOf = (value: unknown): Fields => (typeof value === 'object' && value ? (value as Fields) : {});
-
-export const textOf = (value: unknown): string | undefined => (typeof value === 'string' && value ? value : undefined);
 
 /** Null for text that is not JSON, such as a line that is still being written. */
 export const parseFields = (text: string): Fields | null => {

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
+import {fieldsOf} from '../agents/observe/fields.js';
 import {isObject, type Json} from '../config/edit.js';
 import {locate} from '../git/locate.js';
 import {ClawdError} from '../model/errors.js';
-import {fieldsOf} from './files.js';
 import {claudeFolder} from './layout.js';
 import {type Hooks, isCapCommand} from './wiring.js';
 

@@ -1,7 +1,8 @@
 import {existsSync, readdirSync} from 'node:fs';
 import {homedir} from 'node:os';
 import path from 'node:path';
-import {listFolder, readFields, textOf, unlessMissing} from './files.js';
+import {textOf} from '../agents/observe/fields.js';
+import {listFolder, readFields, unlessMissing} from './files.js';
 
 /** Claude Code's own folder. */
 export const claudeFolder = (env: NodeJS.ProcessEnv): string =>

@@ -1,4 +1,5 @@
-import {fieldsOf, parseFields, readRange, unlessMissing} from './files.js';
+import {fieldsOf} from '../agents/observe/fields.js';
+import {parseFields, readRange, unlessMissing} from './files.js';
 import type {Reservation} from './ledger.js';
 import {isRunning, type Subagent} from './survey.js';
 

@@ -1,5 +1,6 @@
 import path from 'node:path';
-import {fieldsOf, readFields, readRange, textOf} from './files.js';
+import {fieldsOf, textOf} from '../agents/observe/fields.js';
+import {readFields, readRange} from './files.js';
 
 const frontMatter = (file: string): string | undefined => {
   try {

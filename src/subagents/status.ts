@@ -1,8 +1,9 @@
 import {statSync} from 'node:fs';
 import path from 'node:path';
+import {textOf} from '../agents/observe/fields.js';
 import {errnoOf} from '../model/errors.js';
 import {countRefusals, startOf} from './count.js';
-import {listFolder, textOf} from './files.js';
+import {listFolder} from './files.js';
 import {allConversations, readClient} from './layout.js';
 import {ledgerFiles, ledgerFolder, readLedger} from './ledger.js';
 import {reservedFor, stillPending} from './pending.js';

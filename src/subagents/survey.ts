@@ -1,6 +1,7 @@
 import {renameSync, type Stats, statSync, writeFileSync} from 'node:fs';
+import {textOf} from '../agents/observe/fields.js';
 import {type Ending, readEnding} from './ending.js';
-import {readFields, textOf, unlessMissing} from './files.js';
+import {readFields, unlessMissing} from './files.js';
 import {type AgentFiles, findAgents} from './layout.js';
 
 export const staleAfter = 30 * 60_000;

@@ -1,8 +1,9 @@
 import path from 'node:path';
+import {fieldsOf, textOf} from '../../agents/observe/fields.js';
 import {realPath, resolvePaths} from '../../config/paths.js';
 import {type Claimant, claimsFile, refuseEdit} from '../../git/claims.js';
 import {ClawdError} from '../../model/errors.js';
-import {fieldsOf, readText, textOf} from '../../subagents/files.js';
+import {readText} from '../../subagents/files.js';
 import {type Hook, readPayload} from './hook.js';
 
 export const claims: Hook = {

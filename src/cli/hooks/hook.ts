@@ -1,6 +1,7 @@
 import {readFileSync} from 'node:fs';
+import {type Fields} from '../../agents/observe/fields.js';
 import {ClawdError} from '../../model/errors.js';
-import {type Fields, parseFields} from '../../subagents/files.js';
+import {parseFields} from '../../subagents/files.js';
 
 /** A program that an agent runs around its own tool calls. */
 export type Hook = {

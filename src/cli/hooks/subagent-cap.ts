@@ -1,8 +1,8 @@
 import path from 'node:path';
+import {type Fields, fieldsOf, textOf} from '../../agents/observe/fields.js';
 import {resolvePaths} from '../../config/paths.js';
 import {ClawdError} from '../../model/errors.js';
 import {admit, type Launch, type Refusal, settle} from '../../subagents/admit.js';
-import {type Fields, fieldsOf, textOf} from '../../subagents/files.js';
 import {claudeFolder, conversationFolder} from '../../subagents/layout.js';
 import {configuredLimit, parseLimit} from '../../subagents/limit.js';
 import {skillForks} from '../../subagents/skills.js';

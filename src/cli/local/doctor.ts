@@ -134,7 +134,7 @@ export const diagnose = async (): Promise<Diagnosis> => {
     check('node', checkNode),
     check('tmux', async () => ok((await findTmux(process.env.PATH)).version)),
     check('git', checkGit),
-    settingsCheck,
+    Promise.resolve(settingsCheck),
     check('state', () => checkState(paths)),
     check('socket', () => checkSocket(paths), {status: 'problem', fix: 'Install clawd again, with its dependencies.'}),
     check('subagent cap', checkCap, {status: 'warning', fix: 'Correct the file.'}),

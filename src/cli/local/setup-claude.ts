@@ -1,9 +1,9 @@
 import path from 'node:path';
+import {fieldsOf} from '../../agents/observe/fields.js';
 import {approvedCommands} from '../../agents/words.js';
 import {isObject, type Json, planEdit, planJsonEdit} from '../../config/edit.js';
 import {ClawdError} from '../../model/errors.js';
 import {which} from '../../os/which.js';
-import {fieldsOf} from '../../subagents/files.js';
 import {setCapHooks, userSettingsFile} from '../../subagents/install.js';
 import {claudeFolder} from '../../subagents/layout.js';
 import {capHooks} from '../../subagents/wiring.js';

@@ -1,5 +1,6 @@
 import {renameSync, rmSync, writeFileSync} from 'node:fs';
 import path from 'node:path';
+import {setTimeout as sleep} from 'node:timers/promises';
 import {sessionFolder} from '../../config/paths.js';
 import type {Baseline} from '../../git/changed.js';
 import {type Claimant, claimsFile} from '../../git/claims.js';
@@ -52,6 +53,9 @@ const recordBaselines = async (core: Core, session: Session): Promise<void> => {
   // A worktree's files are all newer than its session.
   const since = Date.now();
   const checkouts = new Map(session.claims.flatMap((claim) => locate(claim) ?? []).map((each) => [each.top, each]));
+  // Starting a process blocks this one for a moment, so the dispatch is answered first.
+  await sleep(30);
+  if (!core.store.get(session.id)) return;
   const {takeBaseline} = await import('../../git/changed.js');
   const taken = await Promise.all([...checkouts.values()].map((each) => takeBaseline(each, since)));
   writeFileSync(baselinesFile(core, session), JSON.stringify({since, taken} satisfies Baselines));
