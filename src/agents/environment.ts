@@ -13,15 +13,19 @@ const callersOwn =
 export const agentMarkedIn = (env: Environment): string | undefined =>
   builtInAgents.find(({marks}) => marks.some((name) => env[name]))?.name;
 
+/** The caller's PATH, with clawd's launcher first. */
+export const sessionPath = (caller: Environment, paths: Paths): string => {
+  const bin = path.dirname(launcherPath(paths));
+  return [bin, ...(caller.PATH ?? process.env.PATH ?? '').split(':').filter((folder) => folder !== bin)].join(':');
+};
+
 /** The caller's environment as a session gets it: with the user's settings, and without the caller's identity. */
 export const sessionEnvironment = (caller: Environment, paths: Paths, own: Environment): Environment => {
   const identity = new Set(builtInAgents.flatMap((agent) => agent.identity));
   const inherited = Object.entries(caller).filter(([name]) => !callersOwn.test(name) && !identity.has(name));
-  const bin = path.dirname(launcherPath(paths));
-  const searchPath = (caller.PATH ?? process.env.PATH ?? '').split(':').filter((folder) => folder !== bin);
   return {
     ...Object.fromEntries(inherited),
-    PATH: [bin, ...searchPath].join(':'),
+    PATH: sessionPath(caller, paths),
     ...(paths.home ? {CLAWD_HOME: paths.home} : {}),
     ...own,
   };

@@ -1,5 +1,6 @@
 import {ClawdError} from '../model/errors.js';
 import {warn} from './output.js';
+import {askLetter} from './question.js';
 
 /**
  * At a terminal, turns a `has_children` refusal into a question, and gives the letter chosen. Anywhere else, or if
@@ -10,15 +11,7 @@ export const askConsent = async (error: unknown, question: string, letters: stri
     throw error;
   // The last line tells a script which option to add.
   warn(error.message.slice(0, error.message.lastIndexOf('\n')));
-  const reader = (await import('node:readline/promises')).createInterface({
-    input: process.stdin,
-    output: process.stderr,
-  });
-  const left = new Promise<string>((resolve) => reader.once('close', () => resolve('')));
-  const [letter = 'n'] = (await Promise.race([reader.question(`${question} `).catch(() => ''), left]))
-    .trim()
-    .toLowerCase();
-  reader.close();
+  const letter = await askLetter(question);
   if (!letters.includes(letter)) throw new ClawdError('has_children', 'Nothing was ended.');
   return letter;
 };

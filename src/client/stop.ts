@@ -2,7 +2,7 @@ import {setTimeout as sleep} from 'node:timers/promises';
 import {agentMarkedIn, markerVariable} from '../agents/environment.js';
 import type {Paths} from '../config/paths.js';
 import {ClawdError, toFailure} from '../model/errors.js';
-import type {Environment} from '../model/session.js';
+import type {Environment, ProcessId} from '../model/session.js';
 import {isAlive, isSame, lineageOf} from '../os/processes.js';
 import {system} from '../os/system.js';
 import type {Reply} from '../protocol/replies.js';
@@ -14,15 +14,19 @@ const answerWithin = 3000;
 const finishWithin = 30_000;
 
 /** The owner's own orderly stop. Null if it hangs, is gone or is broken. */
-const askOwner = async (paths: Paths, yes: boolean): Promise<Reply<'stop'> | null> => {
+const askOwner = async (paths: Paths, server: Server, yes: boolean): Promise<Reply<'stop'> | null> => {
   const giveUp = new AbortController();
   let timer = setTimeout(() => giveUp.abort(), answerWithin);
-  const onProgress = (): void => {
+  let owner: ProcessId | null = null;
+  const onProgress = (pid: unknown): void => {
+    owner = system.inspect(Number(pid));
     clearTimeout(timer);
     timer = setTimeout(() => giveUp.abort(), finishWithin);
   };
   try {
-    return await ask('stop', {yes}, {paths, signal: giveUp.signal, onProgress});
+    const reply = await ask('stop', {yes}, {paths, signal: giveUp.signal, onProgress});
+    for (let tries = 0; [owner ?? server, server].some(isAlive) && tries < 1000; tries++) await sleep(3);
+    return reply;
   } catch (error) {
     if (['has_children', 'not_allowed', 'unknown_caller'].includes(toFailure(error).code)) throw error;
     return null;
@@ -41,9 +45,8 @@ const isThePerson = (server: Server): boolean =>
 export const stopInstance = async (paths: Paths, yes: boolean): Promise<Reply<'stop'> | null> => {
   const server = runningServer(paths);
   if (!server) return null;
-  const reply = await askOwner(paths, yes);
+  const reply = await askOwner(paths, server, yes);
   if (reply) {
-    for (let tries = 0; isAlive(server) && tries < 1000; tries++) await sleep(5);
     if (isAlive(server)) await endServer(paths, server);
     return reply;
   }

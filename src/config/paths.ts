@@ -8,7 +8,7 @@ export type Paths = {
   home: string | null;
   state: string;
   settings: string;
-  /** Holds the sockets: the state folder itself, unless its path is too long for one. */
+  /** Holds the sockets: the state folder itself, unless its path is too long for one or has a colon. */
   run: string;
   socket: string;
   tmuxSocket: string;
@@ -29,7 +29,7 @@ export const realPath = (file: string): string => {
 };
 
 const runFolder = (state: string): string => {
-  if (Buffer.byteLength(state) <= longestRunFolder) return state;
+  if (Buffer.byteLength(state) <= longestRunFolder && !state.includes(':')) return state;
   // Loaded here because it costs every other call several milliseconds.
   const digest = process.getBuiltinModule('node:crypto').createHash('sha256').update(state).digest('hex');
   return `/tmp/clawd-${process.getuid?.()}-${digest.slice(0, 24)}`;
@@ -55,7 +55,9 @@ export const resolvePaths = (env: NodeJS.ProcessEnv = process.env): Paths => {
 export const sessionFolder = (paths: Paths, id: string): string => path.join(paths.state, 'sessions', id);
 
 /** The launcher that sessions find on their PATH. It runs the supervisor's own Node and build. */
-export const launcherPath = (paths: Paths): string => path.join(paths.state, 'bin', 'clawd');
+export const launcherPath = (paths: Paths): string =>
+  // No entry of a PATH can hold a colon.
+  path.join(paths.state.includes(':') ? paths.run : paths.state, 'bin', 'clawd');
 
 /** This installation's `bin/clawd`. */
 export const installedBinary = (): string => path.join(CLAWD_DIST, '..', 'bin', 'clawd');

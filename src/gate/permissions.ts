@@ -37,6 +37,12 @@ export const checkReach = (caller: Caller, {exec, level, place}: Reach, home: Pl
   return null;
 };
 
+/** A checkout runs what the repository's settings name, and an agent can make a repository with any settings. */
+export const checkWorktree = (caller: Caller, {repository}: Place, home: Place): Failure | null =>
+  isRestricted(caller) && repository !== null && repository !== home.repository
+    ? notAllowed(`${repository} is not the repository that your root started in. Dispatch there without --worktree.`)
+    : null;
+
 /** `--file` reads on an agent's behalf, so only where any agent reads unasked: its folder, less what is hidden. */
 export const checkFile = (caller: Caller, file: string, folder: string): Failure | null => {
   if (!isRestricted(caller)) return null;

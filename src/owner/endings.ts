@@ -38,10 +38,10 @@ export const handleEndings = (core: Core): void => {
   };
 
   const afterHangUp = async (): Promise<void> => {
+    core.shuttingDown = true;
     const answers = await core.tmux.run(['display-message', '-p', 'here']).then(Boolean, () => false);
     // Only this window was closed; the sessions go on under a new owner.
     if (answers) return openOwnerWindow(server.program, paths);
-    core.shuttingDown = true;
     await within(10_000, loseSessions(core));
     await takeServerDown();
   };

@@ -13,6 +13,7 @@ import {watchAttention} from './care/attention.js';
 import {holdBrake} from './care/brake.js';
 import {keepTime} from './care/deadlines.js';
 import {deliverMessages} from './care/delivery.js';
+import {keepHouse} from './care/house.js';
 import {countSpending} from './care/spending.js';
 import {type Core, inBackground, logEvent} from './core.js';
 import {notePane} from './life/exits.js';
@@ -52,7 +53,16 @@ export const boot = async (paths: Paths, server: Server, tmux: Control): Promise
     await store.commit();
   }
   core.signals.on('settings', () => inBackground(core, configure(tmux, core.settings.keys)));
-  for (const begin of [followPanes, keepTime, watchAttention, holdBrake, deliverMessages, countSpending, sendAlerts])
+  for (const begin of [
+    followPanes,
+    keepTime,
+    watchAttention,
+    holdBrake,
+    deliverMessages,
+    countSpending,
+    sendAlerts,
+    keepHouse,
+  ])
     begin(core);
   return core;
 };

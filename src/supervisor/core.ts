@@ -19,6 +19,8 @@ export type Runtime = {
   window: string;
   watcher: Watcher | null;
   lastWords: string | null;
+  /** Whether it is idle with a command of its own still running. */
+  background: boolean;
   /** When its latest turn began. What a person typed after that may be a draft. */
   turnAt: number;
   release: () => void;

@@ -1,5 +1,6 @@
-import {mayAsk} from '../gate/authority.js';
-import {checkFile} from '../gate/permissions.js';
+import {builtInAgent} from '../agents/built-in.js';
+import {mayAsk, notAllowed} from '../gate/authority.js';
+import {checkFile, isRestricted} from '../gate/permissions.js';
 import {realPath} from '../config/paths.js';
 import {isRefusal, toFailure} from '../model/errors.js';
 import type {Reply} from '../protocol/replies.js';
@@ -18,6 +19,7 @@ import {done, note} from './handlers/report.js';
 import {resume} from './handlers/resume.js';
 import {attach, extend, release, takeover} from './handlers/step-in.js';
 import {wait} from './handlers/wait.js';
+import {agentEnvironment} from './handlers/wish.js';
 import {nameOf} from './identify.js';
 import {limitsView} from './meters.js';
 
@@ -53,14 +55,20 @@ const handlers: {[V in Verb]: Handler<V>} = {
   stop,
 };
 
+const enforceFile = ({caller, context}: Pick<Call, 'caller' | 'context'>, file: string): void => {
+  const cwd = caller.kind === 'session' ? caller.session.cwd : realPath(context.cwd);
+  enforce(checkFile(caller, file, cwd));
+  if (!caller.agent || !isRestricted(caller)) return;
+  const rule = builtInAgent(caller.agent.name)?.readRule?.(file, {cwd, env: agentEnvironment(caller)});
+  if (rule) enforce(notAllowed(`Your user's rule ${rule} covers ${file}, so --file does not read it.`));
+};
+
 /** Answers a request whose arguments have been checked. Every caller comes through here, the dashboard too. */
 export const route = async <V extends Verb>(verb: V, call: Call<V>): Promise<Reply<V>> => {
   const {core, caller, context} = call;
   try {
     enforce(mayAsk(caller, verb, declarationOf(verb).access === 'person'));
-    if (context.file !== undefined) {
-      enforce(checkFile(caller, context.file, caller.kind === 'session' ? caller.session.cwd : realPath(context.cwd)));
-    }
+    if (context.file !== undefined) enforceFile(call, context.file);
     return await handlers[verb](call);
   } catch (error) {
     const {code, message} = toFailure(error);

@@ -13,7 +13,9 @@ export const binary = fileURLToPath(new URL('../../bin/clawd', import.meta.url))
 const folderOf = (program) => path.dirname(which(program, process.env.PATH));
 
 /** Node, tmux, git and the system's tools. A stand-in in `bin` hides any real agent beside them. */
-export const toolPath = [...new Set([folderOf('tmux'), path.dirname(process.execPath), folderOf('git'), '/usr/bin', '/bin'])].join(':');
+export const toolPath = [
+  ...new Set([folderOf('tmux'), path.dirname(process.execPath), folderOf('git'), '/usr/bin', '/bin']),
+].join(':');
 
 /**
  * A clawd of one test's own, with an environment built from nothing. It is stopped and removed afterwards.
@@ -44,7 +46,10 @@ export const instance = async (t, settings = {}, options = {}) => {
       limits: {minFreeMemory: '0', ...given.limits},
       agents: {puppet: {command: [puppetPath, '{brief}']}, ...given.agents},
     });
-    writeFileSync(paths.settings, typeof given === 'string' || Buffer.isBuffer(given) ? given : JSON.stringify(whole()));
+    writeFileSync(
+      paths.settings,
+      typeof given === 'string' || Buffer.isBuffer(given) ? given : JSON.stringify(whole()),
+    );
   };
 
   /** `run(verb, …words)`, as the person. A last argument that is an object holds options for execa. */
@@ -64,7 +69,8 @@ export const instance = async (t, settings = {}, options = {}) => {
     if (reply.error) throw new Error(`clawd ${args[0]}: ${reply.error.message}`);
     return reply;
   };
-  const tmux = async (...args) => (await execa('tmux', ['-N', '-u', '-S', paths.tmuxSocket, ...args], {env, extendEnv: false})).stdout;
+  const tmux = async (...args) =>
+    (await execa('tmux', ['-N', '-u', '-S', paths.tmuxSocket, ...args], {env, extendEnv: false})).stdout;
   const show = async (id) => (await ok('show', id)).session;
   const puppet = (session) => puppetOf(puppets, session);
 
@@ -72,6 +78,7 @@ export const instance = async (t, settings = {}, options = {}) => {
     await run('stop', '--yes');
     for (const each of [folder, paths.run]) rmSync(each, {recursive: true, force: true, maxRetries: 5});
   });
+  mkdirSync(path.dirname(paths.settings), {recursive: true});
   configure(settings);
   if (options.start !== false) await ok('start');
 

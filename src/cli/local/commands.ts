@@ -18,6 +18,7 @@ export const localCommands: Record<string, LocalCommand> = {
   mcp: localCommand(
     {summary: "Serve clawd's tools over MCP on standard input and output.", example: 'clawd mcp', params: {}},
     async () => {
+      await (await import('../../mcp/main.js')).main();
       return 0;
     },
   ),

@@ -9,6 +9,8 @@ import {remind, tellParent, waitingFor} from './mailbox.js';
 
 /** An agent is idle for a moment between a turn and the queued one that follows it. */
 const idleFor = 1500;
+/** One that has just started is idle too, until it takes up its brief. But its first turn may be over unseen. */
+const idleAtStartFor = 15_000;
 /** A parent that dispatches one task after another has not finished in between. */
 const finishedFor = 500;
 
@@ -28,6 +30,8 @@ const noteIdle = (core: Core, id: string): void => {
     core.store.update(id, withFlag(session, 'reminded'));
     return remind(core, session, reminders.idle(speechOf(session.agent)));
   }
+  // It has been reminded, and still chooses to wait for its command, whose end will wake it.
+  if (core.runtimes.get(id)?.background) return;
   core.store.update(id, withFlag(session, 'stalled'));
   const words = core.runtimes.get(id)?.lastWords;
   const said = words ? ` Its last words: ${oneLine(words, 1000)}` : '';
@@ -77,9 +81,8 @@ export const watchAttention = (core: Core): void => {
       if (after.life.state !== 'running' || activity === before?.activity) continue;
       if (activity === 'needs_input') noteDialog(core, after);
       if (activity === 'working' && has(after, 'stalled')) core.store.update(id, (now) => withoutFlag(now, 'stalled'));
-      // An agent that has just started is idle too, until it takes up its brief.
-      if (activity === 'idle' && after.parent !== null && before?.activity !== 'unknown') {
-        debounce(id, idleFor, () => noteIdle(core, id));
+      if (activity === 'idle' && after.parent !== null) {
+        debounce(id, before?.activity === 'unknown' ? idleAtStartFor : idleFor, () => noteIdle(core, id));
       }
     }
   });

@@ -12,6 +12,9 @@ import {changeAccount} from '../life/reserve.js';
 import {interruptTree} from './brake.js';
 import {remind} from './mailbox.js';
 
+/** An agent may say that it is idle before its last reply is in its transcript. */
+const writtenWithin = 1000;
+
 /** Winds a tree down if it is past its budget. */
 const enforceBudget = (core: Core, id: string): void => {
   const {store} = core;
@@ -91,6 +94,7 @@ export const countSpending = (core: Core): void => {
       const moved =
         after.activity !== before?.activity || after.transcripts !== before.transcripts || after.life !== before.life;
       if (moved) count(after);
+      if (moved && after.activity === 'idle') setTimeout(() => count(core.store.get(after.id) ?? after), writtenWithin);
     }
   });
   core.signals.on('tick', () => {

@@ -71,8 +71,8 @@ export const stop: Handler<'stop'> = async ({core, args, progress, afterReply}) 
     );
   }
   core.shuttingDown = true;
-  // This tells the caller that the supervisor is not hung.
-  progress('stopping');
+  // This tells the caller that the supervisor is not hung, and whose exit to wait for.
+  progress(process.pid);
   afterReply(() => core.signals.emit('stopped'));
   logEvent(core, 'control', null, 'stopped by the person');
   await Promise.all([stopAll(core, windowed, 'The person stopped clawd.'), untilDone(endStrays(core))]);

@@ -40,7 +40,7 @@ export const handoff: Handler<'handoff'> = async (call) => {
   const start = {program, env: environmentOf(call), task: args.document, occasion: 'handoff'} as const;
   if (repeat) return launch(call, {session: repeat}, start);
   enforce(checkReach(caller, {exec: false, level: fixedLevel(program), place: null}, old));
-  checkInstalled(program, start.env, existingFolder(old.cwd));
+  checkInstalled(call, program, start.env, existingFolder(old.cwd));
 
   const title = args.title === undefined ? old.title : oneLine(args.title, 200);
   const {session, undo} = reserve(core, opening, () => {

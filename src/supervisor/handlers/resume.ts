@@ -35,7 +35,7 @@ export const resume: Handler<'resume'> = (call) => {
 
   if (isLive(old)) throw new ClawdError('wrong_state', `${label(old)} has not ended. Use send to talk to it.`);
   enforce(checkReach(caller, {exec: false, level: fixedLevel(program), place: null}, old));
-  checkInstalled(program, start.env, existingFolder(old.cwd));
+  checkInstalled(call, program, start.env, existingFolder(old.cwd));
   const parent = old.parent === null ? null : store.require(old.parent);
   const timeout =
     parent && checkTimeout(call, args.timeout ?? Math.min(old.timeout ?? Infinity, core.settings.limits.maxTimeout));

@@ -1,13 +1,14 @@
 import {statSync} from 'node:fs';
 import path from 'node:path';
+import {sessionPath} from '../../agents/environment.js';
 import {agentProgram, defaultAgent, isInstalled, type Program} from '../../agents/resolve.js';
 import {realPath} from '../../config/paths.js';
-import {checkReach, type Place} from '../../gate/permissions.js';
+import {checkReach, checkWorktree, type Place} from '../../gate/permissions.js';
 import {locate} from '../../git/locate.js';
 import {formatDuration} from '../../model/duration.js';
 import {ClawdError} from '../../model/errors.js';
 import {isWider, type Level} from '../../model/permissions.js';
-import {type Environment, plainCommand, type Session} from '../../model/session.js';
+import {type Environment, hostOf, plainCommand, type Session} from '../../model/session.js';
 import {oneLine} from '../../model/text.js';
 import {system} from '../../os/system.js';
 import {type Call, enforce} from '../core.js';
@@ -34,17 +35,21 @@ export const existingFolder = (folder: string): string => {
   throw badRequest(`${folder} is not a folder.`);
 };
 
-/** The caller's environment. An agent may start its MCP servers with next to none, so there its own fills in. */
-export const environmentOf = ({caller, context}: Asking): Environment => {
-  const env = context.env ?? {};
-  if (!context.mcp || caller.kind === 'unknown') return env;
-  const life = caller.kind === 'session' ? caller.session.life : null;
-  const agent = 'origin' in caller ? caller.origin.process : life && 'host' in life ? life.host.process : null;
-  return {...(agent && system.environment(agent.pid)), ...env};
+/** The environment of the calling agent's own process. */
+export const agentEnvironment = (caller: Asking['caller']): Environment => {
+  if (caller.kind === 'unknown') return {};
+  const agent = 'origin' in caller ? caller.origin.process : hostOf(caller.session)?.process;
+  return (agent && system.environment(agent.pid)) ?? {};
 };
 
-export const checkInstalled = (program: Program, env: Environment, cwd: string): void => {
-  if (isInstalled(program, env.PATH ?? process.env.PATH, cwd)) return;
+/** The caller's environment. An agent may start its MCP servers with next to none, so there its own fills in. */
+export const environmentOf = ({caller, context}: Asking): Environment => ({
+  ...(context.mcp && agentEnvironment(caller)),
+  ...context.env,
+});
+
+export const checkInstalled = ({core}: Asking, program: Program, env: Environment, cwd: string): void => {
+  if (isInstalled(program, sessionPath(env, core.paths), cwd)) return;
   const binary = oneLine(program.command[0] ?? '', 200);
   throw badRequest(
     program.name === plainCommand
@@ -95,10 +100,11 @@ export const readWish = (call: Call<'new' | 'dispatch'>): Wish => {
   const chosen = args.cwd !== undefined || caller.kind === 'session';
   const reach = {exec: args.exec !== undefined, level: fixed ?? args.permissions ?? null, place: chosen ? place : null};
   enforce(checkReach(caller, reach, home));
+  if (args.worktree) enforce(checkWorktree(caller, place, home));
   if (fixed && args.permissions && isWider(fixed, args.permissions)) {
     throw badRequest(`The custom agent ${program.name} has "${fixed}" permissions, and clawd cannot narrow them.`);
   }
-  checkInstalled(program, env, place.cwd);
+  checkInstalled(call, program, env, place.cwd);
 
   // A custom agent that declares no level is assumed to be `full`, but that guess must not widen its children.
   const inherited = caller.session?.agent === plainCommand ? null : (caller.session?.permissions ?? null);

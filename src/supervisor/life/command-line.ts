@@ -1,5 +1,6 @@
 import {briefArgument, type BriefSpec, instructions, writeBrief} from '../../agents/brief.js';
 import {markerVariable, sessionEnvironment} from '../../agents/environment.js';
+import {withoutLevelOptions} from '../../agents/levels.js';
 import {fillIn, type Program} from '../../agents/resolve.js';
 import {launcherPath, sessionFolder} from '../../config/paths.js';
 import {type Environment, plainCommand, type Session} from '../../model/session.js';
@@ -14,7 +15,14 @@ export type Start = {
   occasion: BriefSpec['occasion'];
 };
 
-export type CommandLine = {command: string[]; env: Environment; brief: string; conversation: string | null};
+export type CommandLine = {
+  command: string[];
+  env: Environment;
+  brief: string;
+  conversation: string | null;
+  /** The brief, where the command line cannot carry it. */
+  message?: string;
+};
 
 /** The exact program, arguments, environment and brief of a session's run. Its folder must exist. */
 export const commandLineOf = (core: Core, session: Session, start: Start, marker: string): CommandLine => {
@@ -50,10 +58,12 @@ export const commandLineOf = (core: Core, session: Session, start: Start, marker
     resume: session.conversation,
     subagentLimit: settings.limits.subagents,
   });
+  const own = session.permissions === null ? program.command : withoutLevelOptions(program.name, program.command);
   return {
-    command: [...program.command, ...launch.args],
+    command: [...own, ...launch.args],
     env: {...env, ...launch.env},
     brief,
     conversation: launch.conversation ?? null,
+    message: launch.briefAsMessage && argument,
   };
 };

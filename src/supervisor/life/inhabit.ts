@@ -8,12 +8,14 @@ import {oneLine} from '../../model/text.js';
 import {system} from '../../os/system.js';
 import {type Pane, paneTitle} from '../../tmux/windows.js';
 import {type Core, inBackground, logFault, type Runtime} from '../core.js';
+import {afterSetUp} from '../set-up.js';
 
 const applySignal = (core: Core, id: string, runtime: Runtime, signal: Signal): void => {
   const session = core.store.get(id);
   if (!session || core.runtimes.get(id) !== runtime) return;
   const {activity = session.activity, permissions = session.permissions, transcript} = signal;
   const asked = signal.waitingFor === undefined ? session.waitingFor : signal.waitingFor;
+  runtime.background = signal.background ?? runtime.background;
   if (signal.lastWords) runtime.lastWords = signal.lastWords.slice(-8000);
   if (activity === 'working' && session.activity !== 'working') runtime.turnAt = Date.now();
   const fields = {
@@ -34,8 +36,11 @@ const watch = (core: Core, session: Session, runtime: Runtime, pid: number, env:
   const {id, cwd, startedAt, conversation} = session;
   const folder = sessionFolder(core.paths, id);
   const report = (signal: Signal): void => applySignal(core, id, runtime, signal);
+  const command = core.settings.agents[session.agent]?.command;
   try {
-    return builtInAgent(session.agent)?.watch({cwd, folder, env, pid, startedAt, conversation, report}) ?? null;
+    return (
+      builtInAgent(session.agent)?.watch({cwd, folder, env, pid, startedAt, conversation, command, report}) ?? null
+    );
   } catch (error) {
     // Its status stays unknown, which is no reason to end it.
     logFault(core, error);
@@ -75,6 +80,7 @@ export const inhabit = (core: Core, id: string, pane: Pane, env?: Environment): 
     window: pane.window,
     watcher: null,
     lastWords: null,
+    background: false,
     turnAt: 0,
     release: () => {
       core.runtimes.delete(id);
@@ -83,6 +89,14 @@ export const inhabit = (core: Core, id: string, pane: Pane, env?: Environment): 
     },
   };
   core.runtimes.set(id, runtime);
-  runtime.watcher = watch(core, session, runtime, pane.pid, env ?? system.environment(pane.pid) ?? {});
-  inBackground(core, readTitle(core, id));
+  afterSetUp(core, session, (startedAt) => {
+    runtime.watcher = watch(
+      core,
+      {...session, startedAt},
+      runtime,
+      pane.pid,
+      env ?? system.environment(pane.pid) ?? {},
+    );
+    inBackground(core, readTitle(core, id));
+  });
 };

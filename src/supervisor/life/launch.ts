@@ -6,6 +6,7 @@ import type {Reply} from '../../protocol/replies.js';
 import {replaceFile} from '../../store/durable.js';
 import {briefFile, removeSessionFiles} from '../../store/session-files.js';
 import {openWindow} from '../../tmux/windows.js';
+import {remind} from '../care/mailbox.js';
 import {type Call, type Core, inBackground, logEvent} from '../core.js';
 import {nameOf} from '../identify.js';
 import {digestOf, newMarker} from '../marker.js';
@@ -44,6 +45,7 @@ const run = async (core: Core, id: string, start: Start): Promise<string[]> => {
     (pane) => {
       if (line.conversation) store.update(id, {conversation: line.conversation});
       inhabit(core, id, pane, line.env);
+      if (line.message) remind(core, session, line.message);
       inBackground(core, notePane(core, id));
     },
   );

@@ -23,6 +23,8 @@ export const reconcile = async (core: Core): Promise<void> => {
   const before = store.live();
   const panes = await listPanes(core.tmux);
   await windowsOpened(core);
+  // The next owner's pane may be among them.
+  if (core.shuttingDown) return;
   const ours = new Set([
     process.env.TMUX_PANE,
     ...[...before, ...store.live()].map((session) => hostOf(session)?.pane),
