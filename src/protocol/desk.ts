@@ -15,7 +15,16 @@ export type Overview = {
 };
 
 /** The terminal that last used the dashboard. */
-export type Viewer = {cwd: string; agents: string[]; shell: string; colour: boolean};
+export type Viewer = {
+  cwd: string;
+  home: string;
+  /** The agents that it can start, the default first. */
+  agents: string[];
+  shell: string;
+  colour: boolean;
+  /** The keys that work while attached, in tmux notation. */
+  keys: {back: string; next: string};
+};
 
 /** All that the dashboard may know and do. It acts as the person at the terminal, through the same gate. */
 export type Desk = {
@@ -31,6 +40,8 @@ export type Desk = {
   attach: (id: string) => Promise<void>;
   /** Gives the terminal back to its shell. */
   detach: () => Promise<void>;
+  /** Lends the terminal to the demo, and takes it back afterwards. */
+  demo: () => Promise<void>;
   /** Records a fault in a view. */
   fault: (error: unknown) => void;
 };
