@@ -8,7 +8,10 @@ export const showWhenWatched = (core: Core): void => {
   const show = (): void => {
     if (shown) return;
     shown = true;
-    inBackground(core, Promise.resolve(desk));
+    inBackground(
+      core,
+      import('../tui/main.js').then(({showDashboard}) => showDashboard(desk)),
+    );
   };
   // After the answer has gone out, so that the terminal attaches while the dashboard loads.
   core.signals.on('attaching', () => setImmediate(show));

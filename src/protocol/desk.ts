@@ -26,6 +26,9 @@ export type Viewer = {
   keys: {back: string; next: string};
 };
 
+/** The exit status of a terminal's tmux client when the person has asked for the demo. */
+export const wantsDemo = 42;
+
 /** All that the dashboard may know and do. It acts as the person at the terminal, through the same gate. */
 export type Desk = {
   ask: <V extends Verb>(verb: V, args: Args<V>) => Promise<Reply<V>>;

@@ -1,23 +1,22 @@
 import {randomUUID} from 'node:crypto';
-import {agentNames, agentProgram, defaultAgent, isInstalled} from '../agents/resolve.js';
 import {minute} from '../model/duration.js';
-import {ClawdError} from '../model/errors.js';
 import {hostOf, type Session} from '../model/session.js';
 import {ancestorsOf, inTreeOrder} from '../model/tree.js';
 import {lineageOf} from '../os/processes.js';
 import {system} from '../os/system.js';
 import {checkArgs} from '../protocol/check.js';
-import type {Desk, Viewer} from '../protocol/desk.js';
+import {type Desk, wantsDemo} from '../protocol/desk.js';
 import {declarationOf} from '../protocol/requests.js';
-import {batched} from '../store/batch.js';
-import {detach, listTerminals, showWindow, type Terminal} from '../tmux/terminals.js';
+import type {Stray} from '../protocol/views.js';
+import {detach, showWindow} from '../tmux/terminals.js';
 import {captureScreen} from '../tmux/windows.js';
-import {type Core, inBackground, logFault} from './core.js';
+import {type Core, logFault} from './core.js';
 import {findRunning} from './find.js';
 import {thePerson} from './identify.js';
 import {findStrays} from './life/members.js';
 import {metersOf} from './meters.js';
 import {route} from './route.js';
+import {followViewers} from './viewers.js';
 import {viewsOf} from './views.js';
 
 const shownSessions = ({store}: Core): Session[] => {
@@ -30,56 +29,32 @@ const shownSessions = ({store}: Core): Session[] => {
   return inTreeOrder(new Set(shown));
 };
 
-const viewerAt = ({settings}: Core, {pid}: Terminal): Viewer => {
-  const env = system.environment(pid) ?? {};
-  const installed = agentNames(settings).filter((name) => isInstalled(agentProgram(settings, name), env.PATH, '/'));
-  return {
-    cwd: system.workingFolder(pid) ?? '/',
-    agents: [...new Set([defaultAgent(settings, undefined, env.PATH) ?? [], installed].flat())],
-    shell: env.SHELL ?? '/bin/sh',
-    colour: !env.NO_COLOR,
-  };
-};
-
 /** The dashboard's way into the supervisor. */
 export const openDesk = (core: Core): Desk => {
   const {store, tmux} = core;
   const listeners = new Set<() => void>();
-  let viewer: Viewer | null = null;
-  let strays = findStrays(core);
+  let strays: Stray[] = [];
   const changed = (): void => {
     for (const listener of listeners) listener();
   };
 
-  const terminal = async (): Promise<Terminal | undefined> =>
-    (await listTerminals(tmux)).find(({onDashboard}) => onDashboard);
-  const usedTerminal = async (): Promise<Terminal> => {
-    const found = await terminal();
-    if (!found) throw new ClawdError('wrong_state', 'No terminal shows the dashboard.');
-    return found;
-  };
-  const findViewer = batched(async () => {
-    const found = await terminal();
-    viewer = found ? viewerAt(core, found) : null;
-    changed();
-  });
+  const {viewer, used, label} = followViewers(core, changed);
 
-  tmux.on('notification', (name) => {
-    if (/^(client-|session-window-changed|sessions-changed)/.test(name)) inBackground(core, findViewer());
-  });
-  core.signals.on('settings', () => inBackground(core, findViewer()));
-  core.signals.on('tick', () => {
-    if (viewer) strays = findStrays(core);
-  });
+  let searchedAt = 0;
+  // The search reads the process table, so it is made seldom, and only for a dashboard that is being drawn.
+  const currentStrays = (): Stray[] => {
+    if (Date.now() - searchedAt > minute / 2) [strays, searchedAt] = [findStrays(core), Date.now()];
+    return strays;
+  };
+
   store.subscribe(changed);
   core.events.subscribe(changed);
-  inBackground(core, findViewer());
 
   return {
     ask: async (verb, args) => {
       checkArgs(declarationOf(verb), args);
       // A session gets the environment of the terminal that asked for it, which is read then and never kept.
-      const {pid} = await usedTerminal();
+      const {pid} = await used();
       const caller = thePerson(core, lineageOf(pid) ?? []);
       const env = system.environment(pid) ?? {};
       const cwd = system.workingFolder(pid) ?? '/';
@@ -104,20 +79,25 @@ export const openDesk = (core: Core): Desk => {
       meters: metersOf(core),
       limits: core.settings.limits,
       paused: store.state.paused,
-      strays,
+      strays: currentStrays(),
     }),
     subscribe: (listener) => {
       listeners.add(listener);
       return () => listeners.delete(listener);
     },
-    viewer: () => viewer,
+    viewer,
     screen: async (id) => {
       const pane = hostOf(store.require(id))?.pane;
       return pane ? captureScreen(tmux, pane) : '';
     },
-    attach: async (id) =>
-      showWindow(tmux, await usedTerminal(), core.runtimes.get(findRunning(core, id, 'attached').id)?.window ?? '0'),
-    detach: async () => detach(tmux, await usedTerminal()),
+    attach: async (id) => {
+      const terminal = await used();
+      const window = core.runtimes.get(findRunning(core, id, 'attached').id)?.window;
+      label();
+      if (window) await showWindow(tmux, terminal, window);
+    },
+    detach: async () => detach(tmux, await used()),
+    demo: async () => detach(tmux, await used(), wantsDemo),
     fault: (error) => logFault(core, error),
   };
 };

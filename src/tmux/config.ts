@@ -1,6 +1,7 @@
 import type {Settings} from '../config/schema.js';
 import type {Control, TmuxCommand} from './control.js';
 import {announce, announceFromHook} from './names.js';
+import {statusFormat} from './status-line.js';
 
 const options: Record<string, string> = {
   'default-terminal': process.platform === 'darwin' ? 'screen-256color' : 'tmux-256color',
@@ -19,7 +20,18 @@ const options: Record<string, string> = {
   'update-environment': '',
   prefix: 'None',
   mouse: 'on',
+  // It is turned on for each terminal while that shows a session; the dashboard has the whole screen.
+  status: 'off',
   'status-interval': '0',
+  'status-style': 'default',
+  'message-style': 'reverse',
+  'mode-style': 'reverse',
+  'bell-action': 'any',
+  'focus-events': 'on',
+  'set-clipboard': 'on',
+  'extended-keys': 'on',
+  // tmux asks a terminal to tell Shift-Enter from Enter only if it believes that it can. The others ignore that.
+  'terminal-features[90]': '*:extkeys:clipboard',
 };
 
 const printableKeys = Array.from({length: 94}, (_, index) => String.fromCodePoint(33 + index));
@@ -29,14 +41,37 @@ const typingKeys = [...printableKeys, 'Space', 'Enter', 'BSpace', 'Tab', 'Escape
 
 const bind = (key: string, command: string): TmuxCommand => ['bind-key', '-n', '--', key, command];
 
+const toDashboard = 'select-window -t :0 ; set-option status off';
+
+// By way of the dashboard, as that is where tmux goes when the window closes. Keys must not land in another agent.
+const toNext = `if-shell -F '#{@next}' {
+  run-shell -C 'set-option status on ; select-window -t :0 ; select-window -t :#{@next}'
+} { display-message 'Nobody else needs you.' }`;
+
+/** A program that reads the mouse gets it. Otherwise it scrolls and copies. */
+const mouse = (key: string, command: string): TmuxCommand =>
+  bind(key, `if-shell -F '#{||:#{pane_in_mode},#{mouse_any_flag}}' { send-keys -M } { ${command} }`);
+
+const copy = (what: string): string =>
+  `copy-mode -H ; send-keys -X select-${what} ; run-shell -d 0.3 ; send-keys -X copy-pipe-and-cancel`;
+
 /** Sets the server up, or brings it up to date. It reads no tmux.conf, and no key makes a pane. */
-export const configure = async (tmux: Control, {back}: Settings['keys']): Promise<void> => {
+export const configure = async (tmux: Control, keys: Settings['keys']): Promise<void> => {
   await Promise.allSettled(tmux.send(['unbind-key', '-a', '-T', 'root'], ['unbind-key', '-a', '-T', 'prefix']));
   await tmux.run(
     ...Object.entries(options).map(([name, value]) => ['set-option', '-g', name, value]),
-    ['set-option', '-g', 'status-format[0]', ` ${back} back to the dashboard`],
+    ['set-option', '-g', 'status-format[0]', statusFormat(keys)],
     ['set-hook', '-g', 'pane-died', announceFromHook('dead')],
     ...typingKeys.map((key) => bind(key, `${announce('typed')} ; send-keys`)),
-    bind(back, 'select-window -t :0'),
+    // One spelling for every version of tmux, whether or not the agent has asked for extended keys.
+    bind('S-Enter', `${announce('typed')} ; send-keys -H 1b 5b 31 33 3b 32 75`),
+    mouse('WheelUpPane', 'copy-mode -e ; send-keys -X -N 3 scroll-up'),
+    mouse('MouseDrag1Pane', 'copy-mode -M'),
+    mouse('DoubleClick1Pane', copy('word')),
+    mouse('TripleClick1Pane', copy('line')),
+    ...[keys.next, 'MouseDown1StatusRight'].map((key) => bind(key, toNext)),
+    ...[keys.back, 'MouseDown1StatusLeft'].map((key) => bind(key, toDashboard)),
+    // Copy mode has uses of its own for many keys.
+    ['bind-key', '-T', 'copy-mode', '--', keys.back, `send-keys -X cancel ; ${toDashboard}`],
   );
 };

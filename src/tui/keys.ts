@@ -67,8 +67,7 @@ export const keyTable: Array<{group: string; bindings: Binding[]}> = [
         effect: selected(enter),
       },
       {
-        keys: ['w', 'C-]'],
-        shown: 'w',
+        keys: ['w'],
         help: 'Go to the next that needs you',
         label: 'next waiting',
         onPages: true,

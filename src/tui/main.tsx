@@ -12,8 +12,8 @@ import {createDecoder, type Input} from './input.js';
 import {sourceOf} from './sources.js';
 import {App} from './views/app.js';
 
-// The other screen, no wrapping at the margin, marked pastes, the mouse, and Shift-Enter as a key of its own.
-const terminalModes = ['?1049h', '?7l', '?2004h', '?1000h', '?1006h', '>4;1m'].map((mode) => `\u001B[${mode}`).join('');
+// The other screen, no wrapping at the margin, marked pastes, and the mouse.
+const terminalModes = ['?1049h', '?7l', '?2004h', '?1000h', '?1006h'].map((mode) => `\u001B[${mode}`).join('');
 
 /** Milliseconds. Changes share a frame; a new detail gets a moment to arrive; ages are in minutes. */
 const delays = {change: 40, detail: 8, clock: 10_000};

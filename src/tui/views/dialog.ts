@@ -6,7 +6,7 @@ import {editorOf} from '../editor.js';
 import {editorLines} from './editor.js';
 import {hint, hints} from './footer.js';
 
-const labelWidth = 11;
+const labelWidth = 12;
 
 const choiceLine = (form: Form, index: number, {choices = [], value}: Field, width: number): Line => {
   // With more choices than room, the earlier ones give way to the chosen one.

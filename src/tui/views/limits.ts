@@ -64,11 +64,11 @@ const timeline = ({timeline: counts, limits}: LimitsView, width: number): Line[]
 export const limitsPage = (view: LimitsView, strays: Stray[], width: number): Line[] => [
   ...meters(view, width),
   [],
-  heading('Dispatched sessions at once'),
-  ...timeline(view, width),
-  [],
   heading('The worst case'),
   ...view.worstCase.text.flatMap((text) => paragraph(text, width)),
+  [],
+  heading('Dispatched sessions at once'),
+  ...timeline(view, width),
   ...(strays.length > 0 ? [[], heading('Strays: tied to no session, and ended by a stop')] : []),
   ...strays.map(({pid, name}) => [span(`${pid}  ${name}`, 'warn')]),
 ];
