@@ -25,6 +25,11 @@ export const reminders = {
     `Your turn ended with no result. Carry on, or report with ${calls[speech].done}. Nothing else reaches your parent.`,
   deadline: (speech: Speech, left: number): string =>
     `Your session ends in ${formatDuration(left)}. Report what you have now, with ${calls[speech].done}.`,
+  // Interrupted before its first reply, an agent may have dropped the prompt from its conversation.
+  unpaused: (speech: Speech, id: string): string =>
+    `The pause that interrupted you is over. Carry on where you were. If you have lost your task, get it with ${
+      speech === 'cli' ? `\`clawd show ${id} --brief\`` : `the tool mcp__clawd__show (\`id\`: "${id}", \`brief\`: true)`
+    }.`,
   budget: (speech: Speech): string =>
     `The token budget is spent, and your session ends within a minute. Report what you have now, with ${calls[speech].done}.`,
 };

@@ -10,7 +10,7 @@ const mostAtOnce = 8;
 const desktopCommand = ({who, text}: LogEvent): string[] => {
   const title = `clawd: ${who}`;
   if (process.platform === 'darwin') {
-    const script = ['on run words', 'display notification (item 2 of words) with title (item 1 of words)', 'end run'];
+    const script = ['on run argv', 'display notification (item 2 of argv) with title (item 1 of argv)', 'end run'];
     return ['osascript', ...script.flatMap((line) => ['-e', line]), title, text];
   }
   // The body is read as markup, and backslashes in it as escapes.

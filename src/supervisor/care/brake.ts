@@ -1,4 +1,7 @@
+import {setTimeout as sleep} from 'node:timers/promises';
+import {reminders} from '../../agents/brief.js';
 import {builtInAgent} from '../../agents/built-in.js';
+import {speechOf} from '../../agents/resolve.js';
 import {has, hostOf, type Session, withFlag, withoutFlag} from '../../model/session.js';
 import {sendKeys} from '../../tmux/windows.js';
 import {type Core, inBackground} from '../core.js';
@@ -12,6 +15,17 @@ const personsTurn = 10_000;
 export const isHeld = (core: Core, session: Session): boolean =>
   isPaused(core, session) && !session.takenOver && !has(session, 'overBudget');
 
+/** Two Escapes with no time between them are read as one other key. */
+const betweenKeys = 150;
+
+const press = async (core: Core, id: string, pane: string, [key, ...rest]: readonly string[]): Promise<void> => {
+  core.runtimes.get(id)?.watcher?.refresh();
+  if (key === undefined || core.store.get(id)?.activity !== 'working') return;
+  await Promise.all([core.tmux.run(['copy-mode', '-q', '-t', pane]), sendKeys(core.tmux, pane, [key])]);
+  await sleep(betweenKeys);
+  await press(core, id, pane, rest);
+};
+
 const interrupt = (core: Core, id: string): boolean => {
   // At a dialog the same key would answer it, so the status must be fresh.
   core.runtimes.get(id)?.watcher?.refresh();
@@ -20,7 +34,7 @@ const interrupt = (core: Core, id: string): boolean => {
   const pane = hostOf(session)?.pane;
   if (!keys || !pane || session.life.state !== 'running' || session.activity !== 'working') return false;
   core.store.update(id, withFlag(session, 'interrupted'));
-  inBackground(core, Promise.all([core.tmux.run(['copy-mode', '-q', '-t', pane]), sendKeys(core.tmux, pane, keys)]));
+  inBackground(core, press(core, id, pane, keys));
   return true;
 };
 
@@ -44,7 +58,7 @@ export const holdBrake = (core: Core): void => {
     for (const session of core.store.live()) {
       if (!has(session, 'interrupted') || isPaused(core, session)) continue;
       core.store.update(session.id, withoutFlag(session, 'interrupted'));
-      remind(core, session, 'The pause that interrupted you is over. Carry on where you were.');
+      remind(core, session, reminders.unpaused(speechOf(session.agent), session.id));
     }
   });
 };

@@ -64,6 +64,6 @@ export const commandLineOf = (core: Core, session: Session, start: Start, marker
     env: {...env, ...launch.env},
     brief,
     conversation: launch.conversation ?? null,
-    message: launch.briefAsMessage && argument,
+    message: launch.briefAsMessage,
   };
 };

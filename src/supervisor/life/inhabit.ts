@@ -18,6 +18,9 @@ const applySignal = (core: Core, id: string, runtime: Runtime, signal: Signal): 
   runtime.background = signal.background ?? runtime.background;
   if (signal.lastWords) runtime.lastWords = signal.lastWords.slice(-8000);
   if (activity === 'working' && session.activity !== 'working') runtime.turnAt = Date.now();
+  // The keys that answered a dialog at its start left no draft.
+  if (runtime.turnAt === 0 && session.activity === 'needs_input' && activity !== 'needs_input')
+    runtime.turnAt = Date.now();
   const fields = {
     activity,
     waitingFor: activity === 'needs_input' && asked ? oneLine(asked, 300) : null,
