@@ -7,7 +7,7 @@ const source = fileURLToPath(new URL('../src', import.meta.url));
 
 // A folder imports only from those before it. The linter rules out cycles between files.
 const layers =
-  'model gate protocol config os store tmux subagents agents git supervisor client tui demo cli mcp owner'.split(' ');
+  'model gate protocol config os store tmux git subagents agents supervisor client tui demo cli mcp owner'.split(' ');
 
 const imports = readdirSync(source, {recursive: true})
   .filter((file) => /\/.*\.tsx?$/.test(file))

@@ -28,7 +28,7 @@ export class EventLog {
   }
 
   /** Oldest first. */
-  latest(count: number = kept): LogEvent[] {
+  latest(count: number = Infinity): LogEvent[] {
     return this.#events.slice(-count).map((event) => ({...event}));
   }
 

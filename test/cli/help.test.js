@@ -39,13 +39,13 @@ test('ls draws the tree', async (t) => {
 const completers = {
   bash: (line) => [
     '-c',
-    `source script; COMP_WORDS=(${line.join(' ')}); COMP_CWORD=${line.length - 1}; _clawd; echo "\${COMPREPLY[@]}"`,
+    `source ./script; COMP_WORDS=(${line.join(' ')}); COMP_CWORD=${line.length - 1}; _clawd; echo "\${COMPREPLY[@]}"`,
   ],
   zsh: (line) => [
     '-fc',
-    `compdef() {}; compadd() { shift; print -l \${(M)@:#$PREFIX*} }; _describe() { compadd -- $verbs }; source ./script; words=(${line.join(' ')}); CURRENT=${line.length}; PREFIX=${line.at(-1)}; _clawd`,
+    `compdef() {}; compadd() { shift; print -l -- \${(M)@:#$PREFIX*} }; _describe() { compadd -- $verbs }; source ./script; words=(${line.join(' ')}); CURRENT=${line.length}; PREFIX=${line.at(-1)}; _clawd`,
   ],
-  fish: (line) => ['-c', `source script; complete -C '${line.join(' ')}'`],
+  fish: (line) => ['-c', `source ./script; complete -C '${line.join(' ')}'`],
 };
 
 for (const [shell, completer] of Object.entries(completers)) {
