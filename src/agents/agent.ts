@@ -32,8 +32,8 @@ export type Launch = {
   env?: Environment;
   /** The conversation's id, where clawd can choose it. */
   conversation?: string;
-  /** The command line cannot carry the brief, so it must be delivered as the first message. */
-  briefAsMessage?: true;
+  /** The first prompt, where the command line cannot carry it. It is delivered like any other message. */
+  briefAsMessage?: string;
 };
 
 /** What an agent has told about itself. A field that is absent has not changed. */

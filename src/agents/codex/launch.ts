@@ -34,6 +34,8 @@ const overridesFor = (spec: LaunchSpec): Record<string, Value> => {
       default_tools_approval_mode: 'prompt',
       tools: Object.fromEntries(approvedTools().map((tool) => [tool, {approval_mode: 'approve'}])),
     },
+    // A login shell would reset the PATH, on which the session has `clawd`.
+    allow_login_shell: false,
     'tui.terminal_title': ['run-state', 'thread-id', 'activity'],
     ...(spec.subagentLimit === 0
       ? {'agents.enabled': false}

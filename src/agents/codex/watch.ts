@@ -1,4 +1,3 @@
-import {execFile} from 'node:child_process';
 import {hostname} from 'node:os';
 import type {Activity} from '../../model/session.js';
 import type {Watcher, WatchSpec} from '../agent.js';
@@ -12,7 +11,8 @@ import {findRollout, threadOf} from './rollouts.js';
 const activityOf = (title: string): Activity => {
   if (/^\[ . \] Action Required/.test(title)) return 'needs_input';
   if (/^(Working|Thinking|Waiting)\b/.test(title)) return 'working';
-  return /^Ready\b/.test(title) ? 'idle' : 'unknown';
+  // While it starts its MCP servers it takes a prompt as at any other time.
+  return /^(Ready|Starting)\b/.test(title) ? 'idle' : 'unknown';
 };
 
 const requestOf = ({name, arguments: json, input}: Fields): string | undefined => {
@@ -74,14 +74,14 @@ export const watchCodex = (spec: WatchSpec): Watcher => {
   const startup = watchStartup({...spec, patience: 1000, started: () => activity !== null, changed: refresh});
 
   /** Codex takes a queued message within about ten seconds of being idle. */
-  const queue = (text: string): Promise<boolean> =>
-    new Promise((resolve) => {
-      const args = ['queue', `--thread=${rollout?.thread}`, `--message=${text.replaceAll('\0', '')}`];
-      execFile(spec.command?.[0] ?? 'codex', args, {env: spec.env, cwd: spec.cwd, timeout: 20_000}, (error) => {
-        queueWorks = !error;
-        resolve(!error);
-      });
-    });
+  const queue = async (text: string): Promise<boolean> => {
+    const {execa} = await import('execa');
+    const args = ['queue', `--thread=${rollout?.thread}`, `--message=${text}`];
+    const {env, cwd} = spec;
+    const options = {env, cwd, extendEnv: false, stdio: 'ignore', timeout: 20_000, reject: false} as const;
+    queueWorks = !(await execa(spec.command?.[0] ?? 'codex', args, options)).failed;
+    return queueWorks;
+  };
 
   return {
     refresh,

@@ -14,13 +14,18 @@ export const userSettings = (env: Environment): Fields => readSettings(path.join
 export const trustFile = (env: Environment): string =>
   env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || path.join(geminiFolder(env), 'trustedFolders.json');
 
-/** Whether Gemini CLI asks about trusting this folder. Its title says "Ready" all the while. */
-export const asksForTrust = ({cwd, env}: Where): boolean => {
-  if (env.GEMINI_CLI_TRUST_WORKSPACE) return false;
-  if (fieldsOf(fieldsOf(userSettings(env).security).folderTrust).enabled === false) return false;
-  return !Object.entries(readSettings(trustFile(env))).some(([folder, choice]) =>
-    contains(realPath(choice === 'TRUST_PARENT' ? path.dirname(folder) : folder), realPath(cwd)),
-  );
+/** What the user has told Gemini CLI of this folder. While it asks, its title says "Ready". */
+export const trustOf = ({cwd, env}: Where): 'trusted' | 'refused' | 'asks' => {
+  if (env.GEMINI_CLI_TRUST_WORKSPACE) return env.GEMINI_CLI_TRUST_WORKSPACE === 'true' ? 'trusted' : 'refused';
+  if (fieldsOf(fieldsOf(userSettings(env).security).folderTrust).enabled === false) return 'trusted';
+  const [, choice] =
+    Object.entries(readSettings(trustFile(env)))
+      .filter(([folder, rule]) =>
+        contains(realPath(rule === 'TRUST_PARENT' ? path.dirname(folder) : folder), realPath(cwd)),
+      )
+      .sort(([left], [right]) => right.length - left.length)[0] ?? [];
+  if (choice === undefined) return 'asks';
+  return choice === 'DO_NOT_TRUST' ? 'refused' : 'trusted';
 };
 
 /** A conversation's transcript. A resume leaves a second, empty one beside it, so the earliest name is taken. */

@@ -6,7 +6,7 @@ import type {Launch, LaunchSpec} from '../agent.js';
 import {levelArgs} from '../levels.js';
 import {textsOf} from '../observe/fields.js';
 import {approvedCommands, option} from '../words.js';
-import {geminiFolder, userSettings} from './files.js';
+import {geminiFolder, trustOf, userSettings} from './files.js';
 
 /** `--policy` replaces the user's own policies, so those are named again. Any rule of theirs outranks this one. */
 const policies = ({folder, env}: LaunchSpec): string[] => {
@@ -22,17 +22,20 @@ export const launchGemini = (spec: LaunchSpec): Launch => {
   const conversation = resume ?? randomUUID();
   // Its own tools read nothing outside its folder.
   const way = brief?.includes(spec.briefFile) && `If you cannot read that file, run: clawd show ${spec.id} --brief`;
-  // It has no option for standing instructions, and it loses a prompt that comes with `--resume`.
-  const prompt = brief === null || resume ? null : [brief, way, instructions].filter(Boolean).join('\n\n');
+  // It has no option for standing instructions.
+  const prompt = brief && [brief, way, resume ? null : instructions].filter(Boolean).join('\n\n');
+  // It loses a prompt that comes with `--resume`. And it restarts once it is given trust, which fails if the
+  // conversation has begun.
+  const later = resume !== null || trustOf(spec) === 'asks';
   return {
     args: [
       ...policies(spec).flatMap((policy) => option('policy', policy)),
       ...option(resume ? 'resume' : 'session-id', conversation),
       ...option('model', spec.model),
       ...levelArgs('gemini', spec.permissions),
-      ...option('prompt-interactive', prompt),
+      ...option('prompt-interactive', later ? null : prompt),
     ],
     conversation,
-    briefAsMessage: brief !== null && resume ? true : undefined,
+    briefAsMessage: (later && prompt) || undefined,
   };
 };

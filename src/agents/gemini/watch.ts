@@ -5,7 +5,7 @@ import {modifiedAt, watchFile} from '../observe/folders.js';
 import {tailReader} from '../observe/lines.js';
 import {changesOnly, describeCall} from '../observe/reporter.js';
 import {startupDialog, watchStartup} from '../observe/startup.js';
-import {asksForTrust, findTranscript, trustFile} from './files.js';
+import {findTranscript, trustFile, trustOf} from './files.js';
 
 const symbols: Record<string, Activity> = {'◇': 'idle', '✦': 'working', '⏲': 'working', '✋': 'needs_input'};
 
@@ -16,7 +16,8 @@ export const watchGemini = (spec: WatchSpec): Watcher => {
   let activity: Activity = 'unknown';
   let transcript: {file: string; read: () => void} | undefined;
   let timer: NodeJS.Timeout | undefined;
-
+  let {startedAt} = spec;
+  let asksForTrust = !spec.command?.includes('--skip-trust') && trustOf(spec) === 'asks';
   let request: string | undefined;
 
   const take = ({type, timestamp, content, toolCalls}: Fields): void => {
@@ -30,7 +31,7 @@ export const watchGemini = (spec: WatchSpec): Watcher => {
   /** It writes its transcript once it is signed in and has loaded the conversation. "Ready" comes before that. */
   const started = (): boolean => {
     const file = transcript || !spec.conversation ? undefined : findTranscript(spec, spec.conversation);
-    if (file && modifiedAt(file) >= spec.startedAt) {
+    if (file && modifiedAt(file) >= startedAt) {
       transcript = {file, read: tailReader(file, ['"type":"gemini"'], take)};
       timer = setTimeout(refresh).unref();
     }
@@ -40,19 +41,28 @@ export const watchGemini = (spec: WatchSpec): Watcher => {
   const state = (): Signal => {
     if (activity === 'working') return {activity};
     if (activity === 'needs_input') return {activity, waitingFor: request ?? null};
-    if (activity === 'idle' && !spec.command?.includes('--skip-trust') && asksForTrust(spec)) return trustDialog;
+    if (activity === 'idle' && asksForTrust) return trustDialog;
     if (transcript) return {activity};
     return startup.blocked() ? startupDialog : {activity: 'unknown'};
   };
 
   const refresh = (): void => {
+    const trust = asksForTrust ? trustOf(spec) : null;
+    if (trust === 'trusted') {
+      // It now starts again, and would lose whatever is typed meanwhile.
+      [startedAt, transcript] = [Date.now(), undefined];
+      startup.stop();
+      startup = watchStart();
+    }
+    asksForTrust = trust === 'asks';
     started();
     transcript?.read();
     report({transcript: transcript?.file, ...state()});
   };
 
-  const startup = watchStartup({...spec, patience: 3000, started, changed: refresh});
-  const stopTrust = watchFile(trustFile(spec.env), refresh);
+  const watchStart = () => watchStartup({pid: spec.pid, startedAt, patience: 3000, started, changed: refresh});
+  let startup = watchStart();
+  const stopTrust = asksForTrust ? watchFile(trustFile(spec.env), refresh) : undefined;
 
   return {
     refresh,
@@ -63,7 +73,7 @@ export const watchGemini = (spec: WatchSpec): Watcher => {
     close() {
       clearTimeout(timer);
       startup.stop();
-      stopTrust();
+      stopTrust?.();
     },
   };
 };

@@ -54,6 +54,6 @@ export const launchOpencode = (spec: LaunchSpec): Launch => {
     args: [...option('session', resume), ...option('model', spec.model), ...option('prompt', prompt)],
     env: {OPENCODE_CONFIG_CONTENT: JSON.stringify(settings)},
     conversation: resume ?? undefined,
-    briefAsMessage: prompt === spec.brief ? undefined : true,
+    briefAsMessage: (resume && spec.brief) || undefined,
   };
 };

@@ -21,6 +21,16 @@ test('"Ready" is idle only past the trust dialog and the sign-in, so nothing is 
   write(path.join(folder, 'trustedFolders.json'), {[path.join(spec.cwd, 'sub')]: 'TRUST_PARENT'});
   await becomes({activity: 'unknown'});
   write(path.join(folder, 'projects.json'), {projects: {[spec.cwd]: 'repo'}});
-  appendLines(path.join(folder, 'tmp/repo/chats/session-2027-01-02T14-44-1234abcd.jsonl'), {kind: 'main'});
-  await becomes({activity: 'idle'});
+  const transcript = path.join(folder, 'tmp/repo/chats/session-2027-01-02T14-44-1234abcd.jsonl');
+  appendLines(transcript, {kind: 'main'});
+  await becomes({activity: 'idle', transcript});
+});
+
+test('the brief waits for the trust dialog and for a resumed conversation', (t) => {
+  const spec = specFor(t);
+  t.is(gemini.launch(spec).briefAsMessage, spec.brief);
+  write(path.join(spec.env.HOME, '.gemini/trustedFolders.json'), {[spec.cwd]: 'TRUST_FOLDER'});
+  t.like(gemini.launch(spec), {briefAsMessage: undefined});
+  t.is(gemini.launch(spec).args.at(-1), `--prompt-interactive=${spec.brief}`);
+  t.is(gemini.launch({...spec, resume: 'earlier'}).briefAsMessage, spec.brief);
 });

@@ -4,7 +4,7 @@ import {setTimeout as delay} from 'node:timers/promises';
 import {execa} from 'execa';
 
 /** Gives the first truthy value of `check`. `describe` says what was there instead, if time runs out. */
-export const until = async (check, describe = async () => '', timeout = 60_000) => {
+export const until = async (check, describe = async () => '', timeout = Number(process.env.PATIENCE ?? 60_000)) => {
   for (const deadline = Date.now() + timeout; Date.now() < deadline; await delay(50)) {
     const value = await check();
     if (value) return value;
@@ -37,6 +37,8 @@ export const paneDriver = (tmux, pane) => {
     /** Types one short line and submits it. */
     async say(text) {
       await paste(text);
+      // Gemini CLI takes an Enter that follows a paste at once for part of it.
+      await delay(150);
       await press('Enter');
     },
     format: (format) => tmux('display-message', '-p', '-t', pane, format),
