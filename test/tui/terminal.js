@@ -22,8 +22,7 @@ export const openTerminal = async (t, {env, work}, {columns = 120, rows = 40, ar
     'env',
     ...variables,
     process.execPath,
-    binary,
-    ...args,
+    ...(more.program ?? [binary, ...args]),
   ];
   const setUp = 'start-server ; set -g status off ; set -g set-clipboard on ; new-session -d'.split(' ');
   await tmux(...setUp, '-x', String(columns), '-y', String(rows), ...command);
