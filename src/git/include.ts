@@ -2,6 +2,7 @@ import {constants} from 'node:fs';
 import {cp, readFile, stat} from 'node:fs/promises';
 import path from 'node:path';
 import {realPath} from '../config/paths.js';
+import {ClawdError} from '../model/errors.js';
 import {contains} from '../model/paths.js';
 import {decodeText} from '../model/text.js';
 import type {Checkout} from './locate.js';
@@ -11,8 +12,10 @@ import {asInput, entries, gitAt} from './run.js';
 export const copyIncluded = async (from: Checkout, top: string): Promise<void> => {
   const list = path.join(from.top, '.worktreeinclude');
   if (!(await stat(list).catch(() => null))?.isFile()) return;
-  // Git would match nothing in a UTF-16 file, and not say so.
-  decodeText(await readFile(list), list);
+  // Git would match nothing in UTF-16 or in lines that end in CR alone, and not say so.
+  if (/\r(?!\n)/.test(decodeText(await readFile(list), list))) {
+    throw new ClawdError('bad_request', `${list} has lines that end in CR alone. Save it with LF or CRLF.`);
+  }
   const git = gitAt(from);
   const named = entries(await git(['ls-files', '-z', '--others', '--ignored', `--exclude-from=${list}`]));
   if (named.length === 0) return;

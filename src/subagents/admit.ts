@@ -41,6 +41,9 @@ export const admit = (launch: Launch, limit: number): Refusal | null => {
   const since = startOf(key, conversation);
   const me = `${process.pid}.${Math.random().toString(36).slice(2, 8)}`;
 
+  // A message has to know whether its own recipient is at rest.
+  const enough = recipient === undefined ? limit : Infinity;
+
   let ledger = readLedger(files.log, since);
   if (!ledger.conversations.has(conversation) || ledger.limit !== limit) {
     prepareLedgers(state, Date.now());
@@ -51,7 +54,7 @@ export const admit = (launch: Launch, limit: number): Refusal | null => {
   for (;;) {
     const now = Date.now();
     // The files are read after the log, so a launch that moves from one to the other is seen in at least one.
-    const agents = survey(ledger.conversations.add(conversation), {now, since, memory: files.memory});
+    const agents = survey(ledger.conversations.add(conversation), {now, since, memory: files.memory, enough});
     const pending = stillPending(ledger.reservations.values(), agents, now);
 
     const resumed = recipient === undefined ? undefined : recipientAmong(agents, recipient);

@@ -1,5 +1,6 @@
+import {statSync} from 'node:fs';
 import {fieldsOf} from '../agents/observe/fields.js';
-import {parseFields, readRange, unlessMissing} from './files.js';
+import {parseFields, readRange} from './files.js';
 import type {Reservation} from './ledger.js';
 import {isRunning, type Subagent} from './survey.js';
 
@@ -9,7 +10,9 @@ const resultWindow = 1024 * 1024;
 
 /** Another hook's or the person's refusal fires no event for this hook, but the caller's transcript records it. */
 const hasFailed = ({id, results: [file, offset]}: Reservation): boolean => {
-  const bytes = unlessMissing(() => readRange(file, offset, resultWindow), Buffer.alloc(0));
+  const written = (statSync(file, {throwIfNoEntry: false})?.size ?? 0) - offset;
+  if (written <= 0) return false;
+  const bytes = readRange(file, offset, Math.min(written, resultWindow));
   for (let at = bytes.indexOf(id); at >= 0;) {
     const end = bytes.indexOf(10, at);
     if (end < 0) break;
@@ -25,11 +28,15 @@ const hasFailed = ({id, results: [file, offset]}: Reservation): boolean => {
 export const stillPending = (reservations: Iterable<Reservation>, agents: Subagent[], now: number): Reservation[] => {
   const recent = [...reservations].filter(({at}) => now - at < reservedFor);
   if (recent.length === 0) return [];
+  const linked = new Set<string | undefined>(recent.flatMap(({agent}) => agent ?? []));
+  const launches = new Set<string | undefined>(recent.map(({id}) => id));
   const byName = new Map<string | undefined, Subagent>();
-  for (const agent of agents) byName.set(agent.id, agent).set(agent.toolUseId, agent).set(agent.workflow, agent);
-
-  const linked = new Set(recent.map(({agent}) => agent));
-  const unlabelled = agents.filter((agent) => agent.unlabelledSince && isRunning(agent) && !linked.has(agent.id));
+  const unlabelled: Subagent[] = [];
+  for (const agent of agents) {
+    if (launches.has(agent.toolUseId)) byName.set(agent.toolUseId, agent);
+    if (linked.has(agent.id) || linked.has(agent.workflow)) byName.set(agent.id, agent).set(agent.workflow, agent);
+    else if (agent.unlabelledSince && isRunning(agent)) unlabelled.push(agent);
+  }
   const hasAppeared = ({id, at, agent: name, idleSince}: Reservation): boolean => {
     if (byName.has(id)) return true;
     if (name !== undefined) {

@@ -13,7 +13,7 @@ const pendingFile = ({paths}: Core, {id}: Session): string => path.join(sessionF
 // The agent replaces the shell, so it keeps the pane's pid.
 const script = `printf 'clawd: setting up with %s\\n' "$3"
 (cd -- "$2" && eval "$3") || exit
-command -p rm -f -- "$1"; shift 3; exec "$@"`;
+command -p rm -f -- "$1" && shift 3 && exec "$@"`;
 
 /** Puts the set-up command that the user's settings give for the repository, if any, before a session's own. */
 export const withSetUp = (

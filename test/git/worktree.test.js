@@ -101,6 +101,8 @@ test('only ignored files that .worktreeinclude names are copied', async (t) => {
   t.true(existsSync(path.join(top, 'local/deep/x')));
   write(repo, {'.worktreeinclude': Buffer.from('\uFEFF.env\n', 'utf16le')});
   await t.throwsAsync(open(), {message: /not UTF-8/});
+  write(repo, {'.worktreeinclude': '.env\rlocal/\r'});
+  await t.throwsAsync(open(), {message: /CR alone/});
 });
 
 test('uncommitted changes are named in a warning', async (t) => {

@@ -184,3 +184,15 @@ test('the hook has help with an example', async (t) => {
   t.is(exitCode, 0);
   t.regex(stdout, /Example:\n {2}clawd hook subagent-cap/);
 });
+
+test('in a long session, a subagent that wakes with no hook is counted', async (t) => {
+  const {addAgent, passes} = claudeHome(t);
+  const [first] = times(40, () => addAgent([assistant('end_turn')]));
+  const [busy] = times(2, () => addAgent(working));
+  t.false(await passes(2));
+  busy.add(assistant('end_turn'));
+  first.add(user('Your subagent has finished'));
+  t.false(await passes(2));
+  first.add(assistant('end_turn'));
+  t.true(await passes(2));
+});

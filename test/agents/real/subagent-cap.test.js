@@ -7,6 +7,7 @@ import {write} from '../helpers/homes.js';
 import {call, hang} from '../helpers/model.js';
 import {scratch} from '../helpers/scratch.js';
 import {openTerminal, until} from '../helpers/terminal.js';
+import {userOfClawd} from '../helpers/user.js';
 
 const agent = (prompt, more) => call('Agent', {description: 'job', prompt, subagent_type: 'general-purpose', ...more});
 const agents = (count, prompt) => Array.from({length: count}, () => agent(prompt));
@@ -63,7 +64,7 @@ test('15 launches start 10, a subagent at the cap starts none, and 8 places come
 test('a session with the hook twice counts each launch once, also after /clear', async (t) => {
   const {model, open, started} = await claudeWithCap(t, 3);
   model.on('@first', agents(5, '@work'), 'Asked for 5.');
-  model.on('@second', agent('@work'), 'Asked again.');
+  model.on('@second', agent(`@work ${'with a long prompt '.repeat(30_000)}`), 'Asked again.');
   model.on('@work', hang);
   const claude = await open('--settings', JSON.stringify({hooks: capHooks([process.execPath, binary], 3)}));
   t.is(refusals(await claude.results('@first', 5)), 2);
@@ -126,4 +127,17 @@ test('with clawd missing, the launch goes ahead and the user sees why', async (t
   const claude = await open();
   t.truthy(await claude.sees(/nowhere\/clawd.*(not found|No such file)/));
   await until(() => started('@work') === 1, claude.screen);
+});
+
+test('a session that clawd launches has the cap, and ls shows its count and refusals', async (t) => {
+  const user = await userOfClawd(t, {clawd: {limits: {subagents: 2}}});
+  await user.ok('subagents', 'install');
+  user.model.on('@first', agents(5, '@work'), 'Asked for 5.');
+  user.model.on('@work', hang);
+  await user.open('claude', 'Do @first');
+  t.is(refusals(await user.results('@first', 5)), 3);
+  await user.when('root', ({subagents}) => subagents?.running === 2 && subagents.refused === 3);
+  t.regex((await user.run('ls')).stdout, /2 subagents.*3 subagents refused/);
+  t.regex((await user.run('subagents', 'status')).stdout, /2 running, 0 about to start, cap 2, 3 refused/);
+  t.like(await user.ok('subagents', 'report'), {sessions: [{launches: 2}]});
 });
