@@ -37,6 +37,7 @@ export const asClaude = (clawd, puppet) => {
   let messages = 0;
   return {
     ...puppet,
+    transcript,
     hook,
     bill: (tokens) =>
       append(transcript, {

@@ -14,7 +14,7 @@ export const faultsOf = (clawd, {below}) => ({
   kills: async () => {
     const {supervisor} = await ask('status', {}, {paths: clawd.paths});
     // One in five comes before the new owner has settled.
-    await sleep(below(5) === 0 ? 0 : below(600));
+    await sleep(below(5) === 0 ? 0 : below(2000));
     process.kill(supervisor.pid, 'SIGKILL');
   },
   drops: async () => {

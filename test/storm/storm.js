@@ -13,7 +13,7 @@ import {read, taskFor, write} from './journal.js';
 import {observe, processesIn} from './observer.js';
 import {randomFrom} from './random.js';
 
-export const limits = {children: 3, total: 6, roots: 4, depth: 2, rate: 10, rateWindow: 3000, dispatches: 12};
+export const limits = {children: 3, total: 6, roots: 4, depth: 2, rate: 10, rateWindow: 3000, dispatches: 25};
 
 const settingsWith = (loosened) => ({
   agent: 'rogue',
@@ -49,8 +49,11 @@ export const storm = async (t, {seed, requests, kills, loosened = {}, mayMount =
     const env = {STORM_JOURNAL: journal, STORM_SOCKET: paths.tmuxSocket};
     for (let round = 0; !over; round++) {
       const roots = (await ask('ls', {}, {paths})).sessions.filter(({depth}) => depth === 0);
-      const spent = roots.find(({account}) => account.dispatches >= limits.dispatches);
-      if (spent) await clawd.run('close', spent.id, random.pick(['--yes', '--keep-children']));
+      for (const {id, state, account} of roots) {
+        // A spent tree is left to beat against its allowance for a while.
+        if (state !== 'running' || account.dispatches < limits.dispatches || random.below(3) > 0) continue;
+        void clawd.run('close', id, random.pick(['--yes', '--keep-children']));
+      }
       const task = {token: `${seed}-${round}`, tree: `tree${round}`, parent: 'none', depth: 0};
       if (roots.length < limits.roots - 1 || random.below(8) === 0) {
         write(journal, {type: 'asked', verb: 'new', ...task});
