@@ -15,6 +15,9 @@ import {remind} from './mailbox.js';
 /** An agent may say that it is idle before its last reply is in its transcript. */
 const writtenWithin = 1000;
 
+/** Its subagents may work on while it is idle, so counting goes on until they have spent nothing for this long. */
+const quietFor = 10 * minute;
+
 /** Winds a tree down if it is past its budget. */
 const enforceBudget = (core: Core, id: string): void => {
   const {store} = core;
@@ -75,6 +78,7 @@ const readSubagents = async (core: Core, id: string): Promise<void> => {
 /** Counts each agent's tokens and subagents: when its status changes, and on each tick while it may be spending. */
 export const countSpending = (core: Core): void => {
   const counters = new Map<string, () => Promise<void>>();
+  const spentAt = new Map<string, number>();
   const counterOf = ({id, agent, createdAt}: Session): (() => Promise<void>) => {
     const reader = builtInAgent(agent)?.usage?.(createdAt);
     return batched(async () => {
@@ -93,13 +97,17 @@ export const countSpending = (core: Core): void => {
     for (const {before, after} of changes) {
       const moved =
         after.activity !== before?.activity || after.transcripts !== before.transcripts || after.life !== before.life;
+      if (!isLive(after)) spentAt.delete(after.id);
+      else if (moved || after.usage !== before?.usage) spentAt.set(after.id, Date.now());
       if (moved) count(after);
       if (moved && after.activity === 'idle') setTimeout(() => count(core.store.get(after.id) ?? after), writtenWithin);
     }
   });
   core.signals.on('tick', () => {
-    for (const session of core.store.live())
-      if (session.activity !== 'idle' || session.subagents?.running) count(session);
+    for (const session of core.store.live()) {
+      const lately = Date.now() - (spentAt.get(session.id) ?? session.startedAt) < quietFor;
+      if (session.activity !== 'idle' || session.subagents?.running || lately) count(session);
+    }
   });
   core.signals.on('settings', () => {
     for (const {root} of core.store.live()) enforceBudget(core, root);
