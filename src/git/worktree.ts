@@ -1,6 +1,8 @@
+import {execFile} from 'node:child_process';
 import {existsSync} from 'node:fs';
 import {mkdir, rm} from 'node:fs/promises';
 import path from 'node:path';
+import {promisify} from 'node:util';
 import {realPath} from '../config/paths.js';
 import {ClawdError} from '../model/errors.js';
 import {contains} from '../model/paths.js';
@@ -30,7 +32,8 @@ export const checkoutOf = ({repository, worktree}: Owned): Checkout | undefined 
 export const removeWorktree = async (owned: Owned, tip: string | null): Promise<void> => {
   const {path: top, branch} = owned.worktree;
   const commonDir = commonDirOf(owned.repository);
-  await rm(top, {recursive: true, force: true, maxRetries: 2});
+  // Node would take on every file at once, which fills its memory and holds up the store's writes.
+  await promisify(execFile)('rm', ['-rf', '--', top], {cwd: '/'});
   await inTurn(commonDir, async () => {
     const record = checkoutOf(owned)?.gitDir;
     if (record) await rm(record, {recursive: true, force: true});

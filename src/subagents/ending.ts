@@ -8,6 +8,9 @@ const firstWindow = 48 * 1024;
 // An attachment can be an image or a whole file. Past this much, the answer is "unsure".
 const largestWindow = 48 * 1024 * 1024;
 
+const roles = ['"user"', '"assistant"'].map((role) => Buffer.from(role));
+const closingBrace = 0x7d;
+
 const interruptMarkers = ['[Request interrupted by user]', '[Request interrupted by user for tool use]'];
 const handBack = 'Report delivered to your caller.';
 
@@ -41,9 +44,20 @@ export const readEnding = (file: string, size: number): Ending => {
     for (let stop = bytes.length; stop > 0;) {
       const newline = bytes.lastIndexOf(10, stop - 1);
       if (newline < 0 && start > 0) break;
-      const line = bytes.toString('utf8', newline + 1, stop).trim();
+      const raw = bytes.subarray(newline + 1, stop);
       stop = Math.max(0, newline);
       end = start + stop;
+      if (raw.length === 0) continue;
+      // A whole line that names neither role is no message, and is not worth decoding.
+      if (
+        start + newline + 1 + raw.length < size &&
+        raw.at(-1) === closingBrace &&
+        !roles.some((role) => raw.includes(role))
+      ) {
+        isLast = false;
+        continue;
+      }
+      const line = raw.toString().trim();
       if (line === '') continue;
       const fields = parseFields(line);
       if (!fields && isLast) return 'half_written';

@@ -27,10 +27,14 @@ export const readFields = (file: string): Fields | null => parseFields(readText(
 
 export const listFolder = (folder: string): string[] => unlessMissing(() => readdirSync(folder), []);
 
+// Fresh memory for each of many small reads costs more than the reads.
+const scratch = Buffer.allocUnsafe(64 * 1024);
+
+/** The bytes are good only until the next call. */
 export const readRange = (file: string, start: number, length: number): Buffer => {
   const descriptor = openSync(file, 'r');
   try {
-    const buffer = Buffer.allocUnsafe(length);
+    const buffer = length <= scratch.length ? scratch : Buffer.allocUnsafe(length);
     return buffer.subarray(0, readSync(descriptor, buffer, 0, length, start));
   } finally {
     closeSync(descriptor);
