@@ -1,23 +1,24 @@
 // Bundles the product into dist/, and compiles each source file into build/ for the unit tests.
 import {createHash} from 'node:crypto';
-import {existsSync, readdirSync, readFileSync, rmSync} from 'node:fs';
+import {readdirSync, readFileSync, rmSync} from 'node:fs';
 import path from 'node:path';
 import {fileURLToPath} from 'node:url';
 import {build} from 'esbuild';
+import {asFunction, precompile} from './precompile.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
 // Each is a bundle of its own. A dynamic import of one of these sources loads its bundle on demand.
 const bundles = Object.entries({
-  'cli.cjs': 'src/cli/main.ts',
+  'cli.js': 'src/cli/main.ts',
   'local.cjs': 'src/cli/local/main.ts',
-  'hook.cjs': 'src/cli/hooks/main.ts',
+  'hook.js': 'src/cli/hooks/main.ts',
   'mcp.cjs': 'src/mcp/main.ts',
   'server.cjs': 'src/tmux/become-server.ts',
   'owner.cjs': 'src/owner/main.ts',
   'dashboard.mjs': 'src/tui/main.tsx',
   'opencode-plugin.mjs': 'src/agents/opencode/plugin.ts',
-}).filter(([, source]) => existsSync(source));
+});
 
 const sources = readdirSync('src', {recursive: true})
   .filter((file) => /(?<!\.d)\.tsx?$/.test(file))
@@ -66,6 +67,7 @@ const bundle = ([name, source]) => {
     mainFields: ['module', 'main'],
     minifyWhitespace: true,
     minifySyntax: true,
+    lineLimit: 200,
     plugins: [linkBundles],
     define: {...common.define, CLAWD_DIST: '__dirname'},
     // require() spares a short call the start of the ES module loader; only the owner loads an ES module.
@@ -73,10 +75,14 @@ const bundle = ([name, source]) => {
     banner: esm
       ? {js: `import {createRequire as requireFrom} from 'node:module'; const require = requireFrom(import.meta.url);`}
       : {},
+    ...(name.endsWith('.js') && asFunction),
   });
 };
 
-rmSync('build', {recursive: true, force: true});
+// dist/ stays, as a running clawd may be using it.
+const precompiled = ['dist/cli.js', 'dist/hook.js'];
+for (const stale of ['build', ...precompiled.map((file) => `${file}.v8`)])
+  rmSync(stale, {recursive: true, force: true});
 await Promise.all([
   ...bundles.map(bundle),
   build({
@@ -88,3 +94,4 @@ await Promise.all([
     define: {...common.define, CLAWD_DIST: JSON.stringify(path.resolve('dist'))},
   }),
 ]);
+precompiled.forEach(precompile);

@@ -34,4 +34,6 @@ export const main = async (argv: string[]): Promise<void> => {
   const end = argv.indexOf('--');
   const json = argv.slice(0, end === -1 ? undefined : end).includes('--json');
   process.exitCode = await run(argv).catch((error: unknown) => printFailure(error, json));
+  // A request's output is written by now, and Node's orderly shutdown takes a millisecond.
+  if (isVerb(argv[0] ?? '')) process.exit();
 };

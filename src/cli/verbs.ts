@@ -16,7 +16,7 @@ export const outputOf = <V extends Verb>(verb: V, data: Reply<V>): Output => ({
   data,
   text: () => {
     if ('warnings' in data) for (const warning of data.warnings) warn(`clawd: ${warning}`);
-    return renderReply(verb, data, styleFor(process.stdout));
+    return renderReply(verb, data, styleFor());
   },
 });
 
@@ -52,7 +52,7 @@ const special: {[V in Verb]?: Run<V>} = {
     return outputOf('close', reply);
   },
   events: async (args, json) => {
-    const style = styleFor(process.stdout);
+    const style = styleFor();
     const printed = new Map<number, number>();
     const onProgress = (events: unknown): void => {
       for (const event of events as LogEvent[]) {

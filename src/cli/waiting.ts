@@ -4,14 +4,14 @@ import type {Args} from '../protocol/requests.js';
 import type {SessionView} from '../protocol/views.js';
 import {type Output, warn} from './output.js';
 import {renderWaited} from './render/session.js';
-import {plainStyle, styleFor} from './render/style.js';
+import {isTerminal, plainStyle, styleFor} from './render/style.js';
 import {renderTree, standingOf} from './render/tree.js';
 
 type Progress = {show: (sessions: SessionView[]) => void; end: () => void};
 
 /** The sessions as a tree that is redrawn in place. */
 const liveProgress = ({stderr} = process): Progress => {
-  const style = styleFor(stderr);
+  const style = styleFor('stderr');
   let latest: SessionView[] = [];
   let height = 0;
   const draw = (rows: string[]): void => {
@@ -57,8 +57,8 @@ const exitCodeOf = ({reason, sessions}: Waited): number => {
 };
 
 export const waitFor = async (args: Args<'wait'>, json: boolean): Promise<Output> => {
-  const progress = json ? null : process.stderr.isTTY ? liveProgress() : plainProgress();
+  const progress = json ? null : isTerminal('stderr') ? liveProgress() : plainProgress();
   const onProgress = (sessions: unknown): void => progress?.show(sessions as SessionView[]);
   const data = await ask('wait', {...args, progress: !json}, {onProgress}).finally(() => progress?.end());
-  return {data, text: () => renderWaited(data, styleFor(process.stdout)), exitCode: exitCodeOf(data)};
+  return {data, text: () => renderWaited(data, styleFor()), exitCode: exitCodeOf(data)};
 };

@@ -1,3 +1,4 @@
+import {fstatSync} from 'node:fs';
 import {styleText} from 'node:util';
 import {printable} from '../../model/text.js';
 
@@ -8,8 +9,12 @@ export type Style = {paint: (colour: Colour, text: string) => string; body: (tex
 
 export const plainStyle: Style = {paint: (_, text) => text, body: (text) => text};
 
-export const styleFor = ({isTTY}: NodeJS.WriteStream): Style => {
-  if (!isTTY) return plainStyle;
+/** The first test spares a pipe the setting up of its stream. */
+export const isTerminal = (name: 'stdout' | 'stderr'): boolean =>
+  fstatSync(name === 'stdout' ? 1 : 2).isCharacterDevice() && process[name].isTTY;
+
+export const styleFor = (name: 'stdout' | 'stderr' = 'stdout'): Style => {
+  if (!isTerminal(name)) return plainStyle;
   const colours = !process.env.NO_COLOR && process.env.TERM !== 'dumb';
   return {
     paint: colours ? (colour, text) => styleText(colour, text, {validateStream: false}) : plainStyle.paint,
