@@ -49,9 +49,31 @@ const linkBundles = {
       const [name] = bundles.find(([, source]) => stem(source) === stem(path.join(resolveDir, request))) ?? [];
       return kind === 'dynamic-import' && name ? {path: `./${name}`, external: true} : undefined;
     });
-    // Ink imports its optional debugger, which is not installed.
-    plugin.onResolve({filter: /^react-devtools-core$/}, () => ({path: 'devtools', namespace: 'absent'}));
+    // Ink imports its optional debugger, which is not installed, and a WebSocket library for it.
+    plugin.onResolve({filter: /^(react-devtools-core|ws)$/}, () => ({path: 'devtools', namespace: 'absent'}));
     plugin.onLoad({filter: /./, namespace: 'absent'}, () => ({contents: 'export default undefined'}));
+  },
+};
+
+// These build a grapheme segmenter and large patterns as they load, and a first frame seldom needs any of them.
+const textLibraries = /^(string-width|wrap-ansi|slice-ansi|cli-truncate|@alcalzone\/ansi-tokenize)$/;
+const loadOnFirstCall = {
+  name: 'load-on-first-call',
+  setup(plugin) {
+    plugin.onResolve({filter: textLibraries}, async ({path: name, resolveDir, kind, pluginData}) =>
+      pluginData
+        ? undefined
+        : {path: (await plugin.resolve(name, {kind, resolveDir, pluginData: true})).path, namespace: 'lazy'},
+    );
+    plugin.onLoad({filter: /./, namespace: 'lazy'}, ({path: file}) => ({
+      resolveDir: '/',
+      contents: ['default', 'tokenize', 'styledCharsFromTokens', 'styledCharsToString']
+        .map(
+          (key) =>
+            `const _${key} = (...args) => require(${JSON.stringify(file)}).${key}(...args); export {_${key} as ${key}};`,
+        )
+        .join('\n'),
+    }));
   },
 };
 
@@ -68,8 +90,10 @@ const bundle = ([name, source]) => {
     minifyWhitespace: true,
     minifySyntax: true,
     lineLimit: 200,
-    plugins: [linkBundles],
-    define: {...common.define, CLAWD_DIST: '__dirname'},
+    minifyIdentifiers: name === 'dashboard.mjs',
+    plugins: name === 'dashboard.mjs' ? [linkBundles, loadOnFirstCall] : [linkBundles],
+    // Ink's layout engine would load Node's whole HTTP client to fetch its own inlined WebAssembly.
+    define: {...common.define, CLAWD_DIST: '__dirname', ...(name === 'dashboard.mjs' && {fetch: 'undefined'})},
     // require() spares a short call the start of the ES module loader; only the owner loads an ES module.
     supported: {'dynamic-import': esm || name === 'owner.cjs'},
     banner: esm

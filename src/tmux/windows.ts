@@ -86,7 +86,7 @@ export const captureText = async (tmux: Control, pane: string): Promise<string> 
 
 /** The visible screen, with its colours. */
 export const captureScreen = async (tmux: Control, pane: string): Promise<string> =>
-  (await tmux.run(['capture-pane', '-p', '-e', '-t', pane])).join('\n');
+  (await tmux.run(['capture-pane', '-p', '-e', '-J', '-t', pane])).join('\n');
 
 export const sendKeys = async (tmux: Control, pane: string, keys: readonly string[]): Promise<void> => {
   await Promise.all(tmux.send(['send-keys', '-t', pane, ...keys]));

@@ -3,7 +3,7 @@ import path from 'node:path';
 import test from 'ava';
 import {instance} from '../helpers/instance.js';
 import {puppetPath} from '../helpers/puppet.js';
-import {standIns} from '../helpers/stand-ins.js';
+import {asClaude, standIns} from '../helpers/stand-ins.js';
 
 const finish = async (clawd, child, summary) => {
   await child.run('done', summary);
@@ -16,6 +16,7 @@ test('resume keeps the id, place, claims and earlier results, and passes the gat
   const root = await clawd.root();
   const child = await root.dispatch('--claim', 'src');
   t.regex((await root.json('resume', child.id, 'x')).error.message, /has not ended/);
+  asClaude(clawd, child).hook();
   await finish(clawd, child, 'first try');
   const blocker = await root.dispatch();
   t.is((await root.json('resume', child.id, 'x')).error.code, 'parent_full');
@@ -25,7 +26,7 @@ test('resume keeps the id, place, claims and earlier results, and passes the gat
   const again = await clawd.puppet((await root.json('resume', child.id, 'Fix the test too')).session);
   t.like(again, {id: child.id, parent: root.id, depth: 1, claims: child.claims, result: null, outcome: null});
   t.true(again.deadline > child.deadline);
-  t.regex(again.args().join(' '), new RegExp(`--resume.${child.conversation}[^]*Fix the test too$`));
+  t.regex(again.args().join(' '), new RegExp(`--resume.conversation-${child.id}[^]*Fix the test too$`));
   await finish(clawd, again, 'second try');
   t.like(await root.json('wait'), {
     sessions: [{result: {summary: 'second try'}, earlierResults: [{summary: 'first try'}]}],

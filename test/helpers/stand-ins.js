@@ -30,7 +30,7 @@ export const asClaude = (clawd, puppet) => {
   const hook = (fields) =>
     append(path.join(clawd.home, 'sessions', puppet.id, 'signals.jsonl'), {
       hook_event_name: 'UserPromptSubmit',
-      session_id: puppet.conversation,
+      session_id: `conversation-${puppet.id}`,
       transcript_path: transcript,
       ...fields,
     });
