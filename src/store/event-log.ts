@@ -11,7 +11,7 @@ const countDelay = 1000;
 
 export type NewEvent = Omit<LogEvent, 'seq' | 'at' | 'count'>;
 
-/** The latest events. A flood of refusals cannot push the admissions out, or grow the file. */
+/** The latest events. A flood of refusals or notes cannot push the admissions out, or grow the file. */
 export class EventLog {
   readonly #file: string;
   readonly #listeners = new Set<(event: LogEvent) => void>();
@@ -76,8 +76,8 @@ export class EventLog {
   }
 
   #compact(): void {
-    const noise = this.#events.filter(({type}) => type === 'refused' || type === 'fault');
-    const dropped = new Set(noise.slice(0, -kept / 4));
+    const noise = this.#events.filter(({type}) => type !== 'started' && type !== 'ended');
+    const dropped = new Set(noise.slice(0, -kept / 2));
     this.#events = this.#events.filter((event) => !dropped.has(event)).slice(-kept);
     this.#folding.clear();
     this.#linesInFile = this.#events.length;

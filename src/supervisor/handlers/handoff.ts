@@ -28,7 +28,7 @@ const successorOf = (old: Session, fields: Pick<Session, 'id' | 'title' | 'reque
   );
 };
 
-export const handoff: Handler<'handoff'> = async (call) => {
+export const handoff: Handler<'handoff'> = (call) => {
   const {core, caller, args, context} = call;
   const {store} = core;
   const old = caller.session;
@@ -50,23 +50,19 @@ export const handoff: Handler<'handoff'> = async (call) => {
   });
   // In the same write as the new root, so that no crash can leave the work with both or with neither.
   moveTree(core, old.id, session.id);
-  store.update(old.id, {handedTo: session.id, account: freshAccount, claims: [], pending: []});
+  const leaveAt =
+    old.outside === null ? Date.now() + (old.activity === 'working' ? windUp.working : windUp.otherwise) : null;
+  store.update(old.id, {handedTo: session.id, account: freshAccount, claims: [], pending: [], leaveAt});
   const undoAll = (): void => {
     moveTree(core, session.id, old.id);
     store.update(old.id, {
       handedTo: null,
+      leaveAt: old.leaveAt,
       account: store.require(session.id).account,
       claims: old.claims,
       pending: old.pending,
     });
     undo();
   };
-  const reply = await launch(call, {session, undo: undoAll}, start);
-  if (old.outside === null) {
-    store.update(old.id, ({activity}) => ({
-      leaveAt: Date.now() + (activity === 'working' ? windUp.working : windUp.otherwise),
-    }));
-    await store.save();
-  }
-  return reply;
+  return launch(call, {session, undo: undoAll}, start);
 };

@@ -1,3 +1,4 @@
+import {ClawdError} from '../../model/errors.js';
 import {has, isLive, isSettled, plainCommand, type Session} from '../../model/session.js';
 import type {Waited} from '../../protocol/replies.js';
 import {wakesWaiter} from '../care/delivery.js';
@@ -7,6 +8,9 @@ import {findSession} from '../find.js';
 import {needsPerson} from '../meters.js';
 import {detailsOf, viewsOf} from '../views.js';
 import {badRequest} from './wish.js';
+
+/** For each session, so that one cannot use up the connections. */
+const mostWaits = 256;
 
 /** A parent hears of a dialog or a stall by a message. Anyone else who waits hears of each once, through this. */
 const toldOthers = new WeakMap<object, string>();
@@ -65,6 +69,13 @@ export const wait: Handler<'wait'> = async (call) => {
   const {store} = core;
   const waiter = {owner: caller.session?.id ?? null, ids: new Set(chooseSessions(call).map(({id}) => id))};
   const current = (): Session[] => [...waiter.ids].flatMap((id) => store.get(id) ?? []);
+  if (caller.kind !== 'person' && [...core.waiters].filter(({owner}) => owner === waiter.owner).length >= mostWaits) {
+    throw new ClawdError(
+      'rate_limited',
+      `You have ${mostWaits} waits open already. One wait covers all your children.`,
+      60,
+    );
+  }
   core.waiters.add(waiter);
 
   let stopLooking = (): void => {};
