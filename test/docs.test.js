@@ -43,7 +43,7 @@ test('every command in an example is a right call', async (t) => {
   const commands = allCommands();
   const inPages = pages.flatMap(({text}) => blocks(text, '(?:sh|console)').flatMap((block) => block.split('\n')));
   for (const line of [...inPages, ...Object.values(commands).map(({example}) => example)].filter((each) =>
-    /^clawd \w[^<|\\$]*$/.test(each),
+    /^clawd \w[^<|&\\$]*$/.test(each),
   )) {
     const [verb, ...words] = (await execa('sh', ['-c', `clawd() { printf '%s\\n' "$@"; }; ${line}`])).stdout.split(
       '\n',
