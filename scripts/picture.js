@@ -5,7 +5,7 @@ import {toolPath} from '../test/helpers/instance.js';
 import {openTerminal} from '../test/tui/terminal.js';
 import {toSvg} from './svg.js';
 
-const size = {columns: 124, rows: 22};
+const size = {columns: 110, rows: 36};
 const endings = [];
 const place = {env: {PATH: toolPath, LANG: 'C.UTF-8'}, work: tmpdir()};
 const terminal = await openTerminal({teardown: (end) => endings.push(end)}, place, {...size, args: ['demo']});

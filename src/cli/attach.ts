@@ -26,6 +26,8 @@ export const attach = async (id: string | undefined, patience?: number): Promise
   }
   if (status === 0 || /^\[(server )?exited\]/.test(stdout)) return 0;
   const said = (stderr || stdout || 'it ended').trim();
-  const hint = said.includes('terminal') ? ' Set TERM to one that this machine knows, such as xterm-256color.' : '';
+  const hint = /termin(al|fo)/.test(said)
+    ? ` TERM is "${process.env.TERM ?? ''}". Set TERM to one that this machine knows, such as xterm-256color.`
+    : '';
   throw new ClawdError('launch_failed', `tmux cannot show clawd here: ${said}.${hint}`);
 };

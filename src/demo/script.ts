@@ -9,7 +9,7 @@ tell() { printf '\n\033[1m%s\033[0m\n' "$1"; }
 step() { printf '\033[38;5;35m●\033[0m %s\n' "$1"; beat 2; }
 call() {
   printf '\033[38;5;244m$ clawd %s\033[0m\n' "$1"; shift
-  said=$(clawd "$@" 2>&1) || printf '\033[38;5;167m%s\033[0m\n' "$said" | fold -s -w 76
+  said=$(clawd "$@" 2>&1) || printf '\033[38;5;167m%s\033[0m\n' "$said"
 }
 hand() { call "dispatch --title '$1'" dispatch --title "$1" --claim "$2" "Play the part <$1>."; beat 1; }
 plan() { beat 1; call "note '$1'" note "$1"; }

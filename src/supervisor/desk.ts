@@ -70,7 +70,8 @@ export const openDesk = (core: Core): Desk => {
         progress: () => {},
         afterReply,
       });
-      for (const then of afterwards) then(true);
+      // A glance at a result is not its collection: a later `wait` must still give it.
+      for (const then of afterwards) then(verb !== 'show');
       return reply;
     },
     overview: () => ({

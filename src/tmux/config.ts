@@ -39,6 +39,9 @@ const printableKeys = Array.from({length: 94}, (_, index) => String.fromCodePoin
 /** Each tells the owner that a person typed, and then goes to the pane as usual. */
 const typingKeys = [...printableKeys, 'Space', 'Enter', 'BSpace', 'Tab', 'Escape', 'Up', 'Down'];
 
+// tmux 3.2a cannot send "the key that was pressed", so each binding names its own. Hex needs no quoting.
+const passOn = (key: string): string => `send-keys ${key.length > 1 ? key : `-H ${key.charCodeAt(0).toString(16)}`}`;
+
 const bind = (key: string, command: string): TmuxCommand => ['bind-key', '-n', '--', key, command];
 
 const toDashboard = 'select-window -t :0 ; set-option status off';
@@ -62,7 +65,7 @@ export const configure = async (tmux: Control, keys: Settings['keys']): Promise<
     ...Object.entries(options).map(([name, value]) => ['set-option', '-g', name, value]),
     ['set-option', '-g', 'status-format[0]', statusFormat(keys)],
     ['set-hook', '-g', 'pane-died', announceFromHook('dead')],
-    ...typingKeys.map((key) => bind(key, `${announce('typed')} ; send-keys`)),
+    ...typingKeys.map((key) => bind(key, `${announce('typed')} ; ${passOn(key)}`)),
     // One spelling for every version of tmux, whether or not the agent has asked for extended keys.
     bind('S-Enter', `${announce('typed')} ; send-keys -H 1b 5b 31 33 3b 32 75`),
     mouse('WheelUpPane', 'copy-mode -e ; send-keys -X -N 3 scroll-up'),

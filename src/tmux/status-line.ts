@@ -15,7 +15,7 @@ export const statusFormat = ({back, next}: Settings['keys']): string =>
   [
     `#[align=left range=left]#{?@mono,#[reverse],#[fg=colour231]#[bg=colour61]}#[bold] ${keyLabel(back)} #[nobold]dashboard #[norange default]`,
     '#[list=on] #[bold]#{@title}#[nobold] #{?pane_in_mode,· scrolling: q leaves,#{@facts}}#[nolist]',
-    '#[align=right range=right]#{?@others,#{?@mono,#[reverse],#[fg=colour16]#[bg=colour214]}',
+    '#[align=right] #[range=right]#{?@others,#{?@mono,#[reverse],#[fg=colour16]#[bg=colour214]}',
     ` ▲ #{@others} #[bold]${keyLabel(next)} ,}#[norange default]`,
   ].join('');
 

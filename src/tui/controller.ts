@@ -13,6 +13,8 @@ export type Controller = {
   scene: () => Scene | null;
   /** Marks the overview as out of date. It is read when it is next needed. */
   expire: () => void;
+  /** Whether a form is waiting for its answer. */
+  busy: () => boolean;
   input: (input: Input) => void;
   run: (command: Command) => void;
   drew: (window: Window & {rest: number}) => void;
@@ -109,6 +111,7 @@ export const createController = (desk: Desk, {changed, redraw, fault}: Hooks): C
 
   return {
     scene,
+    busy: () => view.dialog?.kind === 'form' && view.dialog.busy,
     input,
     run,
     expire() {

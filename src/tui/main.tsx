@@ -15,8 +15,8 @@ import {App} from './views/app.js';
 // The other screen, no wrapping at the margin, marked pastes, and the mouse.
 const terminalModes = ['?1049h', '?7l', '?2004h', '?1000h', '?1006h'].map((mode) => `\u001B[${mode}`).join('');
 
-/** Milliseconds. Changes share a frame; a new detail gets a moment to arrive; ages are in minutes. */
-const delays = {change: 40, detail: 8, clock: 10_000};
+/** Milliseconds. Changes share a frame; a new detail or an answer gets a moment to arrive; ages are in minutes. */
+const delays = {change: 40, detail: 8, request: 25, clock: 10_000};
 
 /** Shows the dashboard on this process's terminal for as long as the process lives. */
 export const showDashboard = (desk: Desk): void => {
@@ -93,7 +93,9 @@ export const showDashboard = (desk: Desk): void => {
         if (input.type === 'key' && ['q', 'C-c'].includes(input.key)) controller.run({type: 'detach'});
       }
     }
-    draw();
+    // A request that has just gone out gets the processor first; its answer draws.
+    if (controller.busy()) drawIn(delays.request);
+    else draw();
   });
   stdout.on('resize', () => {
     canvas.forget();

@@ -17,8 +17,7 @@ export const isSessionRow = (row: Row): row is SessionRow => 'session' in row;
 export const isLive = (session: SessionView): boolean => session.state !== 'ended';
 
 export const needsYou = (session: SessionView): boolean =>
-  session.state === 'running' &&
-  (session.activity === 'needs_input' || session.stalled || session.account?.paused === 'budget');
+  session.state === 'running' && (session.activity === 'needs_input' || session.stalled);
 
 const groupBy = <Key>(sessions: SessionView[], keyOf: (session: SessionView) => Key): Map<Key, SessionView[]> => {
   const groups = new Map<Key, SessionView[]>();

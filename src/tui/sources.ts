@@ -29,7 +29,7 @@ const content = <Data>(data: Data, lines: (data: Data, width: number) => Line[])
 });
 
 const screen = (text: string): Content =>
-  content(text, (_, width) => (text.trim() ? screenLines(text) : remark('It has printed nothing.', width)));
+  content(text, (_, width) => (text.trim() ? screenLines(text, width) : remark('It has printed nothing.', width)));
 
 const events = ({overview}: Scene, key: string, wanted: (event: LogEvent) => boolean): Source => ({
   key,

@@ -72,7 +72,7 @@ test.serial('the agent gets Ctrl-C, Esc and Shift-Enter, over twenty visits', as
   for (let visit = 0; visit < 20; visit++) {
     await terminal.press('Enter');
     await terminal.sees('Ctrl-Q dashboard');
-    for (const key of ['\u0003', '\u001B', '\u001B[13;2u', 'é']) {
+    for (const key of [';', '\r', '\u0003', '\u001B', '\u001B[13;2u', 'é']) {
       await terminal.type(key);
       expected += key;
       await until(() => clawd.read('keys') === expected);
@@ -84,7 +84,7 @@ test.serial('the agent gets Ctrl-C, Esc and Shift-Enter, over twenty visits', as
   t.regex(await terminal.sees('While attached'), /Ctrl-Q +Back/);
 });
 
-test.serial('the wheel reaches the first of 5,000 lines, and a drag copies', async (t) => {
+test.serial('the wheel reaches the first of 5,000 lines', async (t) => {
   const clawd = await instance(t);
   const {id} = await start(clawd, 'long', 'seq -f "line %g." 5000; exec cat');
   const terminal = await openTerminal(t, clawd, {args: ['attach', id]});
@@ -93,12 +93,19 @@ test.serial('the wheel reaches the first of 5,000 lines, and a drag copies', asy
     await terminal.type('\u001B[<64;5;5M'.repeat(200));
     return (await terminal.screen()).startsWith('line 1.');
   });
-  await terminal.sees('scrolling');
+  t.regex(await terminal.sees('scrolling'), /Ctrl-Q dashboard/);
+});
+
+test.serial("a drag copies to the terminal's clipboard", async (t) => {
+  const clawd = await instance(t);
+  const {id} = await start(clawd, 'short', 'echo; echo copy me; exec cat');
+  const terminal = await openTerminal(t, clawd, {args: ['attach', id]});
+  await terminal.sees('copy me');
   await terminal.mouse(0, 0, 1);
-  await terminal.mouse(32, 3, 1);
-  await terminal.mouse(32, 7, 1);
-  await terminal.mouse(0, 7, 1, 'm');
-  t.regex(await until(() => terminal.tmux('show-buffer')), /^line 2/);
+  for (const x of [3, 12]) await terminal.mouse(32, x, 1);
+  await until(async () => /\[7m\S*copy me/.test(await terminal.screen('-e')));
+  await terminal.mouse(0, 12, 1, 'm');
+  t.is((await until(() => terminal.tmux('show-buffer'))).trim(), 'copy me');
 });
 
 test.serial('true colour reaches a terminal that has it', async (t) => {

@@ -28,6 +28,18 @@ test.serial('awkward titles and output are text, and the borders line up at ever
   t.notRegex(coloured, /\[5m/);
 });
 
+test.serial('wide text that moves by a cell leaves no hole', async (t) => {
+  const clawd = await instance(t);
+  const terminal = await openTerminal(t, clawd);
+  await terminal.sees('No sessions yet');
+  await terminal.press('n', 'a整理b整理c');
+  await terminal.sees('a整理b整理c');
+  await terminal.press('Left', 'Left', 'Left', 'x');
+  await terminal.sees('a整理bx整理c');
+  await terminal.press('Home', 'y');
+  t.regex(await terminal.sees('ya整'), /ya整理bx整理c/);
+});
+
 test.serial('NO_COLOR leaves no colour, on the dashboard or in the status line', async (t) => {
   const clawd = await instance(t);
   await clawd.ok('new', '--exec', '--', 'sh', '-c', 'echo plain words; exec cat');

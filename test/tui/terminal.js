@@ -2,6 +2,7 @@ import {mkdtempSync, rmSync, writeFileSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import path from 'node:path';
 import {execa} from 'execa';
+import {asArgument} from '#src/tmux/quote';
 import {binary} from '../helpers/instance.js';
 import {until} from '../helpers/until.js';
 
@@ -24,8 +25,10 @@ export const openTerminal = async (t, {env, work}, {columns = 120, rows = 40, ar
     process.execPath,
     ...(more.program ?? [binary, ...args]),
   ];
+  // tmux 3.2a ignores the size of a new detached session.
+  const size = ['-x', String(columns), '-y', String(rows)];
   const setUp = 'start-server ; set -g status off ; set -g set-clipboard on ; new-session -d'.split(' ');
-  await tmux(...setUp, '-x', String(columns), '-y', String(rows), ...command);
+  await tmux(...setUp, ...size, ...command, ';', 'resize-window', ...size);
   t.teardown(async () => {
     await tmux('kill-server').catch(() => {});
     rmSync(folder, {recursive: true, force: true});
@@ -40,7 +43,7 @@ export const openTerminal = async (t, {env, work}, {columns = 120, rows = 40, ar
     return last;
   };
   const has = (text, wanted) => (typeof wanted === 'string' ? text.includes(wanted) : wanted.test(text));
-  const type = (text) => tmux('send-keys', '-l', '--', text);
+  const type = (text) => tmux('send-keys', '-l', '--', asArgument(text));
   return {
     socket,
     tmux,

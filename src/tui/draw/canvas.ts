@@ -37,6 +37,9 @@ const encode = (line: Line, colour: boolean): string => {
   return pen === '' ? output : `${output}${csi}0m`;
 };
 
+// Writing over half of a wide character makes tmux blank the cell before it, so such a row is erased first.
+const erasing = (old: string | undefined): string => (old === undefined || /\u001B\[\d+X/.test(old) ? `${csi}K` : '');
+
 const caretIn = (rows: Line[]): string => {
   for (const [y, row] of rows.entries()) {
     let x = 0;
@@ -82,7 +85,9 @@ export const createCanvas = (): Canvas => {
     },
     finish(colour) {
       const next = rows.map((row) => encode(row, colour));
-      const changes = next.map((row, y) => (row === shown[y] ? '' : `${csi}${y + 1}H${row}`)).join('');
+      const changes = next
+        .map((row, y) => (row === shown[y] ? '' : `${csi}${y + 1}H${erasing(shown[y])}${row}`))
+        .join('');
       const caret = caretIn(rows);
       const same = changes === '' && caret === shownCaret;
       shown = next;

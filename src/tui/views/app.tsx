@@ -45,7 +45,7 @@ const Body = ({scene, screen: {width, height}, reader}: Frame): ReactNode => {
   const details = <Pane flexGrow={1} wheel={scroll} draw={(size) => detail(scene, size, reader)} />;
   if (view.zoomed) return details;
   // An agent's screen is as wide as the terminal, so the detail goes beside the list only where that cuts little.
-  if (width < (height < 30 ? 116 : 150)) {
+  if (width < (height < 24 ? 116 : 150)) {
     const listHeight = Math.min(Math.max(rows.length, 3) + 2, Math.floor((height - (height >= 36 ? 8 : 2)) / 2));
     return (
       <>

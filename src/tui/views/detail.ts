@@ -1,19 +1,7 @@
 import {tokensOf} from '../../model/session.js';
 import {formatCount} from '../../model/text.js';
 import type {SessionView} from '../../protocol/views.js';
-import {
-  clickable,
-  fit,
-  gap,
-  hanging,
-  join,
-  lineWidth,
-  paragraph,
-  slice,
-  span,
-  type Line,
-  type Size,
-} from '../draw/line.js';
+import {clickable, fit, gap, hanging, join, lineWidth, paragraph, span, type Line, type Size} from '../draw/line.js';
 import {inside, panel, type Window} from '../draw/panel.js';
 import {showTab} from '../navigation.js';
 import {isLive} from '../rows.js';
@@ -91,7 +79,7 @@ export const detail = (scene: Scene, size: Size, reader: Reader): Line[] => {
     tab === 'screen' || tab === 'events',
     reader,
   );
-  return panel(size, [...above, ...(tab === 'screen' ? lines.map((line) => slice(line, 0, room.width)) : lines)], {
+  return panel(size, [...above, ...lines], {
     title: [span(`${mark} `, tone), span(session.title, 'strong')],
     corner: [span(session.id, 'muted')],
     window: tab === 'screen' && scene.view.scroll === null ? undefined : window,

@@ -3,7 +3,8 @@ import {formatCount, plural} from '../../model/text.js';
 import type {Reply} from '../../protocol/replies.js';
 import type {SessionView} from '../../protocol/views.js';
 import {parseScreen} from '../draw/ansi.js';
-import {fit, hanging, paragraph, span, textLines, type Line} from '../draw/line.js';
+import {breakLine, widthOf} from '../draw/cells.js';
+import {fit, hanging, lineWidth, paragraph, slice, span, textLines, type Line} from '../draw/line.js';
 import type {Tone} from '../draw/theme.js';
 import {lineageOf} from '../rows.js';
 import type {Scene} from '../scene.js';
@@ -22,8 +23,20 @@ export const remark = (text: string, width: number): Line[] => paragraph(text, w
 
 const isBlank = (line: Line | undefined): boolean => line?.every(({text}) => text.trim() === '') ?? true;
 
+/** Words that do not fit go on in the next row. Rules and borders are only cut. */
+const refit = (line: Line, width: number): Line[] => {
+  if (lineWidth(line) <= width) return [line];
+  const text = line.map((part) => part.text).join('');
+  let end = text.length;
+  while (end > 0 && /[ ─-▟]/.test(text.charAt(end - 1))) end--;
+  const rows = breakLine(text.slice(0, end), width);
+  if (rows.length === 1) return [slice(line, 0, width)];
+  let x = 0;
+  return rows.map((row) => slice(line, x, (x += widthOf(row))));
+};
+
 /** A screen without the empty rows between an agent's output and its prompt. */
-export const screenLines = (screen: string): Line[] => {
+export const screenLines = (screen: string, width: number): Line[] => {
   const all = parseScreen(
     screen.length > mostCharacters
       ? screen.slice(screen.indexOf('\n', screen.length - mostCharacters) + 1).slice(-mostCharacters)
@@ -31,7 +44,9 @@ export const screenLines = (screen: string): Line[] => {
   );
   const blank = all.map(isBlank);
   const last = blank.lastIndexOf(false);
-  return all.filter((_, index) => index <= last && !(blank[index] && (blank[index - 1] ?? true)));
+  return all
+    .filter((_, index) => index <= last && !(blank[index] && (blank[index - 1] ?? true)))
+    .flatMap((line) => refit(line, width));
 };
 
 export const briefLines = ({session, brief}: Reply<'show'>, width: number): Line[] =>
