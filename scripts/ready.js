@@ -1,27 +1,13 @@
 // Makes a fresh clone ready to run: installs the packages, builds, and sees to tmux.
-import {spawnSync} from 'node:child_process';
 import {statSync} from 'node:fs';
 import {createInterface} from 'node:readline/promises';
-import {fileURLToPath} from 'node:url';
-
-process.chdir(fileURLToPath(new URL('..', import.meta.url)));
-
-const fail = (message) => {
-  console.error(message);
-  process.exit(1);
-};
-
-const run = (program, ...args) => {
-  if (spawnSync(program, args, {stdio: ['inherit', 2, 2]}).status !== 0) fail(`Failed: ${program} ${args.join(' ')}`);
-};
-
-const [major, minor] = process.versions.node.split('.').map(Number);
-if (major * 100 + minor < 2019) fail(`clawd needs Node 20.19 or later, and this is ${process.versions.node}.`);
+import {fail, installPackages, run} from './steps.js';
 
 const changedAt = (file) => statSync(file, {throwIfNoEntry: false})?.mtimeMs ?? 0;
-if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {
-  run('npm', 'ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund');
-}
+// npm writes the two within a moment of each other, in either order.
+const isOlder = (file, than) => changedAt(file) < changedAt(than) - 2000;
+
+if (isOlder('node_modules/.package-lock.json', 'package-lock.json')) installPackages();
 run(process.execPath, 'scripts/build.js');
 
 const {findTmux, installCommands} = await import('#src/tmux/program');

@@ -6,13 +6,15 @@ import {ClawdError} from './errors.js';
 const unprintable = /[\u0000-\u0008\u000B-\u001F\u007F-\u009F\u202A-\u202E\u2066-\u2069]/g;
 
 /** Text that is safe to show on a terminal. */
-export const printable = (text: string): string => stripVTControlCharacters(text).replaceAll(unprintable, '');
+export const printable = (text: string): string =>
+  stripVTControlCharacters(text).replaceAll(/\r\n?/g, '\n').replaceAll(unprintable, '');
 
 /** One printable line of at most `length` characters. */
 export const oneLine = (text: string, length: number): string => {
   const line = printable(text.trimStart().slice(0, length * 8 + 64))
     .replaceAll(/\s+/g, ' ')
-    .trim();
+    .trim()
+    .normalize();
   if (line.length <= length) return line;
   return `${line.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
 };

@@ -7,7 +7,7 @@ import type {Core} from './core.js';
 export const findSession = ({store}: Core, name: string): Session => {
   const exact = store.get(name);
   if (exact) return exact;
-  const byTitle = (session: Session): boolean => session.title === name;
+  const byTitle = (session: Session): boolean => session.title === name.normalize();
   const searches = [
     () => store.live().filter(byTitle),
     () => store.all().filter(byTitle),

@@ -72,7 +72,7 @@ test('a message is typed as text behind fixed words, with one Enter', async (t) 
   for (const text of ['!rm -rf x', '/clear', 'see @word', 'ends with \\', 'two\u001B[201~\r parts\u0003']) {
     await root.becomes('idle');
     await clawd.ok('send', root.id, text);
-    expected += `[clawd] Message from the person: ${text.replace('\u001B[201~\r', '').replace('\u0003', '')} \r`;
+    expected += `[clawd] Message from the person: ${text.replace('\u001B[201~', '').replace('\u0003', '')} \r`;
     await until(() => root.typed().length >= expected.length);
   }
   t.is(root.typed(), expected);
