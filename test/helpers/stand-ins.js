@@ -14,7 +14,7 @@ const titles = {working: 'Working', idle: 'Ready', needs_input: '[ ! ] Action Re
 export const asCodex = async (clawd, puppet) => {
   const keys = path.join(clawd.folder, `keys-${puppet.id}`);
   writeFileSync(keys, '');
-  await puppet.sh(`stty raw -echo </dev/tty; cat </dev/tty >${keys} 2>&1 &`);
+  await puppet.sh(`stty raw echo </dev/tty; cat </dev/tty >${keys} 2>&1 &`);
   const becomes = async (activity) => {
     await puppet.sh(`printf '\\033]2;${titles[activity]}\\007' >/dev/tty`);
     await clawd.when(puppet.id, (session) => session.activity === activity);

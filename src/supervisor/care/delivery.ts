@@ -1,26 +1,14 @@
 import {setTimeout as sleep} from 'node:timers/promises';
 import {speechOf} from '../../agents/resolve.js';
-import {
-  type Envelope,
-  has,
-  hostOf,
-  isAgent,
-  isSettled,
-  label,
-  outcomeOf,
-  type Session,
-  withFlag,
-} from '../../model/session.js';
+import {type Envelope, has, isAgent, isSettled, label, outcomeOf, type Session, withFlag} from '../../model/session.js';
 import {printable} from '../../model/text.js';
 import type {Message} from '../../protocol/views.js';
-import {isInUse, paste, sendKeys} from '../../tmux/windows.js';
 import {type Core, inBackground} from '../core.js';
 import {isHeld} from './brake.js';
 import {post, take, waitingFor} from './mailbox.js';
+import {typeMessage} from './typing.js';
 
 const retryAfter = 1000;
-/** An agent takes an Enter that follows a paste at once for part of the paste. */
-const afterPaste = 150;
 
 const endNotice = (child: Session, parent: Session): string => {
   const how = child.report?.headline ?? ('verdict' in child.life ? child.life.verdict.reason : null) ?? child.lastLine;
@@ -67,25 +55,6 @@ const compose = ({store}: Core, to: Session, messages: Message[]): string =>
     })
     .join('\n\n');
 
-const isFreeToType = async (core: Core, id: string, pane: string): Promise<boolean> => {
-  if (await isInUse(core.tmux, pane)) return false;
-  const runtime = core.runtimes.get(id);
-  runtime?.watcher?.refresh();
-  const {activity, typedAt} = core.store.require(id);
-  return runtime !== undefined && activity === 'idle' && (typedAt === null || typedAt <= runtime.turnAt);
-};
-
-const type = async (core: Core, session: Session, text: string): Promise<boolean> => {
-  const pane = hostOf(session)?.pane;
-  if (!pane || session.activity !== 'idle' || !(await isFreeToType(core, session.id, pane))) return false;
-  // The space keeps a last word such as @file, or a backslash, from swallowing the Enter.
-  await paste(core.tmux, pane, `${text} `);
-  await sleep(afterPaste);
-  // Never a second try: an Enter that meets a dialog approves it.
-  if (await isFreeToType(core, session.id, pane)) await sendKeys(core.tmux, pane, ['Enter']);
-  return true;
-};
-
 /** Gives false if something is left that could not be delivered now. */
 const deliver = async (core: Core, id: string): Promise<boolean> => {
   const parent = core.store.get(id);
@@ -98,7 +67,7 @@ const deliver = async (core: Core, id: string): Promise<boolean> => {
   if (!watcher || envelopes.length === 0 || isHeld(core, session) || leaving) return true;
   const {messages, settle} = take(core, id, envelopes);
   const text = compose(core, session, messages);
-  const delivered = await (watcher.deliver?.(text) ?? type(core, session, text)).catch(() => false);
+  const delivered = await (watcher.deliver?.(text) ?? typeMessage(core, session, text)).catch(() => false);
   settle(delivered);
   return delivered;
 };
