@@ -3,8 +3,9 @@ import path from 'node:path';
 import {installedBinary, launcherPath, ownerScript, type Paths} from '../config/paths.js';
 import {shellQuote} from '../model/text.js';
 
-// A small young generation keeps the owner's memory flat, and costs it no time that can be measured.
-const ownerFlags = ['--max-semi-space-size=1'];
+// These keep the owner's memory flat while it draws: a small young generation, an old one that is collected before it
+// has grown much, and one helper thread, since each would keep an allocation arena of its own.
+const ownerFlags = ['--max-semi-space-size=1', '--heap-growing-percent=20', '--v8-pool-size=1'];
 
 const writeScript = (file: string, lines: string[]): void => {
   const draft = `${file}.${process.pid}`;

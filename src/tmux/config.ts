@@ -1,6 +1,7 @@
 import type {Settings} from '../config/schema.js';
 import type {Control, TmuxCommand} from './control.js';
 import {announce, announceFromHook} from './names.js';
+import {quote} from './quote.js';
 import {statusFormat} from './status-line.js';
 
 const options: Record<string, string> = {
@@ -28,10 +29,9 @@ const options: Record<string, string> = {
   'mode-style': 'reverse',
   'bell-action': 'any',
   'focus-events': 'on',
-  'set-clipboard': 'on',
   'extended-keys': 'on',
   // tmux asks a terminal to tell Shift-Enter from Enter only if it believes that it can. The others ignore that.
-  'terminal-features[90]': '*:extkeys:clipboard',
+  'terminal-features[90]': '*:extkeys',
 };
 
 const printableKeys = Array.from({length: 94}, (_, index) => String.fromCodePoint(33 + index));
@@ -55,8 +55,15 @@ const toNext = `if-shell -F '#{@next}' {
 const mouse = (key: string, command: string): TmuxCommand =>
   bind(key, `if-shell -F '#{||:#{pane_in_mode},#{mouse_any_flag}}' { send-keys -M } { ${command} }`);
 
-const copy = (what: string): string =>
-  `copy-mode -H ; send-keys -X select-${what} ; run-shell -d 0.3 ; send-keys -X copy-pipe-and-cancel`;
+// Before 3.4, tmux crashes when it sets the clipboard through a recent ncurses, and every session dies with it. So
+// there it must not, and a selection is sent to the terminal by this constant line.
+const clipboardIfSafe: TmuxCommand = ['set-option', '-gF', 'set-clipboard', '#{?#{m:3.[23]*,#{version}},off,on}'];
+const toClipboard = String.raw`printf '\033]52;c;%s\007' "$(base64 | tr -d '\n')" >#{q:client_tty}`;
+const copySelection = `send-keys -X copy-pipe-and-cancel ${quote(toClipboard)}`;
+
+const copy = (what: string): string => `send-keys -X select-${what} ; run-shell -d 0.3 ; ${copySelection}`;
+
+const inCopyMode = (key: string, command: string): TmuxCommand => ['bind-key', '-T', 'copy-mode', '--', key, command];
 
 /** Sets the server up, or brings it up to date. It reads no tmux.conf, and no key makes a pane. */
 export const configure = async (tmux: Control, keys: Settings['keys']): Promise<void> => {
@@ -70,11 +77,15 @@ export const configure = async (tmux: Control, keys: Settings['keys']): Promise<
     bind('S-Enter', `${announce('typed')} ; send-keys -H 1b 5b 31 33 3b 32 75`),
     mouse('WheelUpPane', 'copy-mode -e ; send-keys -X -N 3 scroll-up'),
     mouse('MouseDrag1Pane', 'copy-mode -M'),
-    mouse('DoubleClick1Pane', copy('word')),
-    mouse('TripleClick1Pane', copy('line')),
+    mouse('DoubleClick1Pane', `copy-mode -H ; ${copy('word')}`),
+    mouse('TripleClick1Pane', `copy-mode -H ; ${copy('line')}`),
+    inCopyMode('DoubleClick1Pane', copy('word')),
+    inCopyMode('TripleClick1Pane', copy('line')),
+    ...['MouseDragEnd1Pane', 'C-w', 'M-w'].map((key) => inCopyMode(key, copySelection)),
+    clipboardIfSafe,
     ...[keys.next, 'MouseDown1StatusRight'].map((key) => bind(key, toNext)),
     ...[keys.back, 'MouseDown1StatusLeft'].map((key) => bind(key, toDashboard)),
     // Copy mode has uses of its own for many keys.
-    ['bind-key', '-T', 'copy-mode', '--', keys.back, `send-keys -X cancel ; ${toDashboard}`],
+    inCopyMode(keys.back, `send-keys -X cancel ; ${toDashboard}`),
   );
 };

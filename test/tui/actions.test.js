@@ -102,7 +102,7 @@ test.serial('x lists what would be lost, and can keep the children', async (t) =
   await terminal.sees('my whole plan');
   await terminal.press('x');
   t.regex(await terminal.sees('Close lead?'), /helper +<1m +my whole plan/);
-  await terminal.press('k');
+  await terminal.press('o');
   await clawd.ended(root.id);
   await terminal.sees('orphan');
   await terminal.press('j', 'x', 'y');

@@ -103,9 +103,26 @@ test.serial("a drag copies to the terminal's clipboard", async (t) => {
   await terminal.sees('copy me');
   await terminal.mouse(0, 0, 1);
   for (const x of [3, 12]) await terminal.mouse(32, x, 1);
-  await until(async () => /\[7m\S*copy me/.test(await terminal.screen('-e')));
+  await until(async () => /\[7m(.\[[34]9m|[^\u001B])*copy me/.test(await terminal.screen('-e')));
   await terminal.mouse(0, 12, 1, 'm');
   t.is((await until(() => terminal.tmux('show-buffer'))).trim(), 'copy me');
+});
+
+test.serial('a double click copies a word, and a program that sets the clipboard crashes no tmux', async (t) => {
+  const clawd = await instance(t);
+  const {id} = await start(
+    clawd,
+    'short',
+    String.raw`echo one two; read _; printf '\033]52;c;eA==\007sent\n'; exec cat`,
+  );
+  const terminal = await openTerminal(t, clawd, {args: ['attach', id]});
+  await terminal.sees('one two');
+  await terminal.type('\u001B[<0;6;1M\u001B[<0;6;1m'.repeat(2));
+  t.is(await until(() => terminal.tmux('show-buffer')), 'two');
+  await terminal.loses('scrolling');
+  await terminal.press('Enter');
+  await terminal.sees('sent');
+  t.is((await clawd.show(id)).state, 'running');
 });
 
 test.serial('true colour reaches a terminal that has it', async (t) => {

@@ -29,7 +29,10 @@ export const close = (session: SessionView, {sessions, now}: Scene): Command => 
     items: atStake([session, ...live], now),
     answers:
       live.length > 0
-        ? [answer('y', 'close all', {yes: true}), answer('k', 'keep the children', {keepChildren: true})]
+        ? [
+            answer('y', 'close all', {yes: true}),
+            answer('o', 'only this one; its children go on', {keepChildren: true}),
+          ]
         : [answer('y', 'close', {})],
   });
 };
