@@ -17,7 +17,6 @@ import {logCrash, surviveFaults} from './faults.js';
 const paths = resolvePaths();
 
 const main = async (): Promise<void> => {
-  process.umask(0o077);
   const server = runningServer(paths);
   if (!server) return process.exit(0);
   // The owner of an earlier server may still be ending its sessions.

@@ -157,3 +157,11 @@ test('when the state cannot be written, a dispatch fails cleanly and sessions go
   child.exit(0);
   t.like(await root.json('wait'), {exitCode: 0, sessions: [{result: {summary: 'kept'}}]});
 });
+
+test("files that clawd checks out have the user's usual mode", async (t) => {
+  const clawd = await instance(t);
+  const commit = 'git init -q && echo a >a && git add a && git -c user.name=T -c user.email=t@example.com commit -qm a';
+  await clawd.exec(['sh', '-c', commit], '--wait');
+  const {cwd} = await clawd.exec(['true'], '--worktree');
+  t.is(statSync(path.join(cwd, 'a')).mode, statSync(path.join(clawd.work, 'a')).mode);
+});

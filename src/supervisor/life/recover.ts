@@ -1,7 +1,6 @@
 import {hostOf, type Session} from '../../model/session.js';
 import {listPanes} from '../../tmux/windows.js';
 import {type Core, inBackground} from '../core.js';
-import {discardWorktree} from '../worktrees.js';
 import {lost} from './exits.js';
 import {inhabit} from './inhabit.js';
 import {reconcile} from './panes.js';
@@ -10,16 +9,13 @@ import {finishStop, stopSession} from './stop.js';
 /** The caller of a launch that a crash cut short sends its request again within this time, or has gone. */
 const retryWithin = 5000;
 
+// Its worktree stays for `clean` to judge: with a full disk, the record could be behind a session that did run.
 const awaitRetry = (core: Core, {id, life}: Session): void => {
-  const giveUp = async (): Promise<void> => {
-    const session = core.store.get(id);
-    if (session?.life !== life || core.launches.has(id)) return;
-    await Promise.all([
-      stopSession(core, id, lost('clawd restarted before it had started.')),
-      discardWorktree(session),
-    ]);
+  const giveUp = (): void => {
+    if (core.store.get(id)?.life !== life || core.launches.has(id)) return;
+    inBackground(core, stopSession(core, id, lost('clawd restarted before it had started.')));
   };
-  setTimeout(() => inBackground(core, giveUp()), retryWithin);
+  setTimeout(giveUp, retryWithin);
 };
 
 /** After a respawn: takes up the sessions that run in the server, and the work that was in progress. */
