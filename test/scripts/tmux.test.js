@@ -11,11 +11,11 @@ const script = fileURLToPath(new URL('../../scripts/tmux.js', import.meta.url));
 /** A system with no tmux, whose package manager is a stand-in that installs one. */
 const bareSystem = async (t) => {
   const clawd = await instance(t, {}, {start: false});
-  const program = (name, text) => writeFileSync(path.join(clawd.bin, name), `#!/bin/sh\n${text}\n`, {mode: 0o755});
+  const program = (name, text) => writeFileSync(path.join(clawd.work, name), `#!/bin/sh\n${text}\n`, {mode: 0o755});
   program('packaged', 'echo tmux 3.4');
   program('sudo', 'exec "$@"');
-  program('dnf', `[ "$*" = 'install -y tmux' ] && /bin/cp '${clawd.bin}/packaged' '${clawd.bin}/tmux'`);
-  return {clawd, env: {PATH: clawd.bin}, installed: () => existsSync(path.join(clawd.bin, 'tmux'))};
+  program('dnf', `[ "$*" = 'install -y tmux' ] && /bin/cp '${clawd.work}/packaged' '${clawd.work}/tmux'`);
+  return {clawd, env: {PATH: clawd.work}, installed: () => existsSync(path.join(clawd.work, 'tmux'))};
 };
 
 test('with no terminal, root gets tmux installed and anyone else gets the command', async (t) => {
