@@ -1,3 +1,4 @@
+import {existsSync, readdirSync, readFileSync} from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
 import {countSubagents} from '#src/subagents/count';
@@ -108,9 +109,15 @@ test('teammates count, and a resume, a forked skill and a workflow are refused a
 test('a launch that another hook denies gives its place back', async (t) => {
   const hooks = capHooks(binary, 1);
   hooks.PreToolUse.push({matcher: 'Agent', hooks: [{type: 'command', command: '! grep -q @denied || exit 2'}]});
-  const {model, open, started} = await claudeWithCap(t, 1, {hooks});
+  const {model, env, open, started} = await claudeWithCap(t, 1, {hooks});
+  const projects = path.join(env.CLAUDE_CONFIG_DIR, 'projects');
+  const transcripts = () =>
+    (existsSync(projects) ? readdirSync(projects, {recursive: true}) : []).filter((name) => name.endsWith('.jsonl'));
+  // The client writes its transcript a moment late, and the scripted model answers at once.
   const afterTheDenial = async () => {
-    await claude.sees(/hook/);
+    await until(() =>
+      transcripts().some((name) => readFileSync(path.join(projects, name), 'utf8').includes('"is_error":true')),
+    );
     return agent('@work');
   };
   model.on('@first', agent('@denied'), afterTheDenial, 'Tried twice.');
