@@ -1,34 +1,19 @@
-import {randomUUID} from 'node:crypto';
-import {existsSync, writeFileSync} from 'node:fs';
+import {writeFileSync} from 'node:fs';
 import path from 'node:path';
-import {realPath} from '../../config/paths.js';
-import {contains} from '../../model/paths.js';
 import {capWiring} from '../../subagents/wiring.js';
 import type {Launch, LaunchSpec} from '../agent.js';
 import {levelArgs} from '../levels.js';
-import {fieldsOf, homeOf} from '../observe/fields.js';
-import {resetFiles} from '../observe/files.js';
+import {mentionsGuardedFile} from '../mentions.js';
+import {fieldsOf} from '../observe/fields.js';
+import {chooseConversation, resetFiles} from '../observe/files.js';
 import {approvedCommands, approvedTools, mcpVariables, option} from '../words.js';
 import {mergeHooks, sessionHooks} from './hooks.js';
 import {readRule, settingOf} from './settings.js';
 
-const mostMentions = 50;
-
-/** Claude Code attaches any file that a prompt names as `@path`, and asks nobody, since it takes that for the user's wish. */
-const attachesGuardedFile = (brief: string, spec: LaunchSpec): boolean => {
-  const mentions = [...brief.matchAll(/(?<![\w.])@(?:"([^"]+)"|(\S+))/g)].map(
-    ([, quoted, bare]) => quoted ?? bare ?? '',
-  );
-  const names = mentions.flatMap((name) => [name, name.split('#')[0] ?? '', name.replace(/\W+$/, '')]);
-  const files = [...new Set(names)].map((name) => path.resolve(spec.cwd, name.replace(/^~(?=\/|$)/, homeOf(spec.env))));
-  const isGuarded = (file: string): boolean =>
-    existsSync(file) && (!contains(realPath(spec.cwd), realPath(file)) || readRule(file, spec) !== null);
-  return new Set(mentions).size > mostMentions || files.some(isGuarded);
-};
-
 const firstPrompt = (spec: LaunchSpec): string[] => {
   if (spec.brief === null) return [];
-  const byFile = spec.permissions !== 'full' && attachesGuardedFile(spec.brief, spec);
+  // It attaches any file that a prompt names, and asks nobody, since it takes that for the user's wish.
+  const byFile = spec.permissions !== 'full' && mentionsGuardedFile(spec, (file) => readRule(file, spec) !== null);
   return ['--', byFile ? `Your task is in the file ${spec.briefFile}. Read all of it, and do as it says.` : spec.brief];
 };
 
@@ -48,7 +33,7 @@ export const launchClaude = (spec: LaunchSpec): Launch => {
   resetFiles(folder);
   writeFileSync(settings, JSON.stringify({permissions: {allow}, hooks, env: cap.env}), {mode: 0o600});
 
-  const conversation = resume ?? randomUUID();
+  const conversation = resume ?? chooseConversation(folder);
   const args = [
     ...option('settings', settings),
     ...option('mcp-config', sandboxed ? JSON.stringify({mcpServers}) : null),
@@ -59,5 +44,5 @@ export const launchClaude = (spec: LaunchSpec): Launch => {
     ...levelArgs('claude', spec.permissions),
     ...firstPrompt(spec),
   ];
-  return {args, conversation};
+  return {args};
 };

@@ -3,7 +3,7 @@ import type {Level} from '../../model/permissions.js';
 import type {Signal, Watcher, WatchSpec} from '../agent.js';
 import {claudeLevel} from '../levels.js';
 import {countOf, type Fields, fieldsOf, textOf} from '../observe/fields.js';
-import {signalsFile} from '../observe/files.js';
+import {chosenConversation, signalsFile} from '../observe/files.js';
 import {modifiedAt, watchFile} from '../observe/folders.js';
 import {tailReader} from '../observe/lines.js';
 import {post} from '../observe/mailbox.js';
@@ -30,7 +30,7 @@ const states: Record<string, Signal> = {
 
 export const watchClaude = (spec: WatchSpec): Watcher => {
   const report = changesOnly(spec.report);
-  let {conversation} = spec;
+  let conversation = spec.conversation ?? chosenConversation(spec.folder);
   let status: Fields | null = null;
   let level: Level | undefined;
   let hooked = false;

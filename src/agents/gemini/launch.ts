@@ -1,10 +1,11 @@
-import {randomUUID} from 'node:crypto';
 import {writeFileSync} from 'node:fs';
 import path from 'node:path';
 import {stringify} from 'smol-toml';
 import type {Launch, LaunchSpec} from '../agent.js';
 import {levelArgs} from '../levels.js';
+import {mentionsGuardedFile} from '../mentions.js';
 import {textsOf} from '../observe/fields.js';
+import {chooseConversation} from '../observe/files.js';
 import {approvedCommands, option} from '../words.js';
 import {geminiFolder, trustOf, userSettings} from './files.js';
 
@@ -17,13 +18,18 @@ const policies = ({folder, env}: LaunchSpec): string[] => {
   return [...(own.length > 0 ? own : [path.join(geminiFolder(env), 'policies')]), file];
 };
 
+/** Its own tools read nothing outside its folder, and it asks about an `@path` there without a change of title. */
+const taskOf = (spec: LaunchSpec, brief: string): string => {
+  const command = `clawd show ${spec.id} --brief`;
+  if (mentionsGuardedFile(spec)) return `To get your task, run: ${command}`;
+  return brief.includes(spec.briefFile) ? `${brief}\n\nIf you cannot read that file, run: ${command}` : brief;
+};
+
 export const launchGemini = (spec: LaunchSpec): Launch => {
   const {brief, instructions, resume} = spec;
-  const conversation = resume ?? randomUUID();
-  // Its own tools read nothing outside its folder.
-  const way = brief?.includes(spec.briefFile) && `If you cannot read that file, run: clawd show ${spec.id} --brief`;
+  const conversation = resume ?? chooseConversation(spec.folder);
   // It has no option for standing instructions.
-  const prompt = brief && [brief, way, resume ? null : instructions].filter(Boolean).join('\n\n');
+  const prompt = brief && [taskOf(spec, brief), resume ? null : instructions].filter(Boolean).join('\n\n');
   // It loses a prompt that comes with `--resume`. And it restarts once it is given trust, which fails if the
   // conversation has begun.
   const later = resume !== null || trustOf(spec) === 'asks';
@@ -35,7 +41,6 @@ export const launchGemini = (spec: LaunchSpec): Launch => {
       ...levelArgs('gemini', spec.permissions),
       ...option('prompt-interactive', later ? null : prompt),
     ],
-    conversation,
     briefAsMessage: (later && prompt) || undefined,
   };
 };

@@ -1,6 +1,7 @@
 import type {Activity} from '../../model/session.js';
 import type {Signal, Watcher, WatchSpec} from '../agent.js';
 import {type Fields, fieldsOf, textOf, timeOf} from '../observe/fields.js';
+import {chosenConversation} from '../observe/files.js';
 import {modifiedAt, watchFile} from '../observe/folders.js';
 import {tailReader} from '../observe/lines.js';
 import {changesOnly, describeCall} from '../observe/reporter.js';
@@ -13,10 +14,12 @@ const trustDialog: Signal = {activity: 'needs_input', waitingFor: 'whether to tr
 
 export const watchGemini = (spec: WatchSpec): Watcher => {
   const report = changesOnly(spec.report);
+  const conversation = spec.conversation ?? chosenConversation(spec.folder) ?? undefined;
   let activity: Activity = 'unknown';
   let transcript: {file: string; read: () => void} | undefined;
   let timer: NodeJS.Timeout | undefined;
   let {startedAt} = spec;
+  let restarting = false;
   let asksForTrust = !spec.command?.includes('--skip-trust') && trustOf(spec) === 'asks';
   let request: string | undefined;
 
@@ -25,12 +28,12 @@ export const watchGemini = (spec: WatchSpec): Watcher => {
     const calls = Object.values(fieldsOf(toolCalls)).map(fieldsOf);
     const {name, args} = calls.find(({result}) => !result) ?? {};
     request = describeCall(textOf(name), fieldsOf(args).command ?? fieldsOf(args).file_path);
-    report({lastWords: textOf(content)});
+    report({conversation, lastWords: textOf(content)});
   };
 
   /** It writes its transcript once it is signed in and has loaded the conversation. "Ready" comes before that. */
   const started = (): boolean => {
-    const file = transcript || !spec.conversation ? undefined : findTranscript(spec, spec.conversation);
+    const file = transcript || restarting || !conversation ? undefined : findTranscript(spec, conversation);
     if (file && modifiedAt(file) >= startedAt) {
       transcript = {file, read: tailReader(file, ['"type":"gemini"'], take)};
       timer = setTimeout(refresh).unref();
@@ -50,7 +53,7 @@ export const watchGemini = (spec: WatchSpec): Watcher => {
     const trust = asksForTrust ? trustOf(spec) : null;
     if (trust === 'trusted') {
       // It now starts again, and would lose whatever is typed meanwhile.
-      [startedAt, transcript] = [Date.now(), undefined];
+      [startedAt, transcript, restarting] = [Date.now(), undefined, true];
       startup.stop();
       startup = watchStart();
     }
@@ -68,6 +71,8 @@ export const watchGemini = (spec: WatchSpec): Watcher => {
     refresh,
     title(title) {
       activity = symbols[title.charAt(0)] ?? 'unknown';
+      // It clears its title as it exits.
+      if (restarting && activity !== 'idle') [startedAt, restarting] = [Date.now(), false];
       refresh();
     },
     close() {

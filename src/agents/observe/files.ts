@@ -1,5 +1,7 @@
 import {rmSync, writeFileSync} from 'node:fs';
+import {randomUUID} from 'node:crypto';
 import path from 'node:path';
+import {readSmall} from './fields.js';
 
 /** Where an agent's hooks or plugin append what happens, one JSON line each. It outlasts a supervisor. */
 export const signalsFile = (folder: string): string => path.join(folder, 'signals.jsonl');
@@ -15,3 +17,17 @@ export const resetFiles = (folder: string): void => {
   for (const file of [signalsFile(folder), bellFile(folder)]) writeFileSync(file, '', {mode: 0o600});
   rmSync(mailFile(folder), {force: true});
 };
+
+const conversationFile = (folder: string): string => path.join(folder, 'conversation');
+
+/**
+ * An id for a new conversation, kept for the watcher. That reports it only once the conversation has begun, because
+ * an agent cannot resume one that never did.
+ */
+export const chooseConversation = (folder: string): string => {
+  const id = randomUUID();
+  writeFileSync(conversationFile(folder), id, {mode: 0o600});
+  return id;
+};
+
+export const chosenConversation = (folder: string): string | null => readSmall(conversationFile(folder)) || null;

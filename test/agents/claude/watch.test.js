@@ -11,7 +11,8 @@ import {write} from '../helpers/homes.js';
 
 const session = (t) => {
   const spec = specFor(t);
-  const {args, conversation} = claude.launch(spec);
+  const {args} = claude.launch(spec);
+  const [, conversation] = args.find((word) => word.startsWith('--session-id=')).split('=');
   const status = (fields, pid = 2 ** 30) =>
     write(path.join(spec.env.HOME, `.claude/sessions/${pid}.json`), {
       pid,
@@ -23,7 +24,7 @@ const session = (t) => {
   const hook = (hook_event_name, fields) =>
     appendLines(path.join(spec.folder, 'signals.jsonl'), {hook_event_name, session_id: conversation, ...fields});
   const {hooks} = JSON.parse(readFileSync(args[0].replace('--settings=', ''), 'utf8'));
-  return {spec, status, hook, hooks, ...watching(t, claude, spec, {conversation})};
+  return {spec, status, hook, hooks, ...watching(t, claude, spec)};
 };
 
 test('the status follows the status file, and one that makes no sense is unknown', async (t) => {

@@ -1,3 +1,4 @@
+import {utimesSync} from 'node:fs';
 import path from 'node:path';
 import test from 'ava';
 import {gemini} from '#src/agents/gemini/gemini';
@@ -20,9 +21,12 @@ test('"Ready" is idle only past the trust dialog and the sign-in, so nothing is 
   await becomes({activity: 'needs_input', waitingFor: 'whether to trust the folder'});
   write(path.join(folder, 'trustedFolders.json'), {[path.join(spec.cwd, 'sub')]: 'TRUST_PARENT'});
   await becomes({activity: 'unknown'});
+  for (const title of ['', '◇  Ready (repo)']) watcher.title(title);
   write(path.join(folder, 'projects.json'), {projects: {[spec.cwd]: 'repo'}});
   const transcript = path.join(folder, 'tmp/repo/chats/session-2027-01-02T14-44-1234abcd.jsonl');
   appendLines(transcript, {kind: 'main'});
+  // A file's time can lag the clock by a tick.
+  utimesSync(transcript, new Date(), new Date(Date.now() + 10));
   await becomes({activity: 'idle', transcript});
 });
 

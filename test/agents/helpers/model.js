@@ -13,6 +13,8 @@ const apis = [anthropic, responses, gemini, chat];
 export const run = (shell, input) => ({shell, input});
 /** Calls one of clawd's MCP tools. */
 export const mcp = (clawd, input = {}) => ({clawd, input});
+/** Runs JavaScript that calls tools, which is how most of Codex's models use them. */
+export const code = (script) => ({script});
 /** Calls any other tool. */
 export const call = (name, input, namespace) => ({name, input, namespace});
 /** Answers with an HTTP error that clients do not retry. */
@@ -45,7 +47,7 @@ const sendJson = (response, status, value) =>
  *
  * `model.on('@cue', step, step…)` scripts every conversation whose latest cued prompt holds `@cue`: one step for each
  * reply, then "ok" for ever. A step may be an async function of the turn that gives a step.
- * A turn is `{agent, cue, step, system, prompts, results, body}`; `results` are the tool results since the cue.
+ * A turn is `{at, agent, cue, step, system, prompts, results, body}`; `results` are the tool results since the cue.
  */
 export const startModel = async () => {
   const scripts = new Map();
@@ -58,7 +60,7 @@ export const startModel = async () => {
     let turn;
     if (!aside) {
       const prompts = entries.filter(({role}) => role === 'user').map(({text}) => text);
-      turn = {agent: api.agent, system, prompts, body, ...placeOf(entries, [...scripts.keys()])};
+      turn = {at: performance.now(), agent: api.agent, system, prompts, body, ...placeOf(entries, [...scripts.keys()])};
       turns.push(turn);
       step = scripts.get(turn.cue)?.[turn.step] ?? 'ok';
       if (typeof step === 'function') step = await step(turn);

@@ -2,15 +2,13 @@ import {existsSync} from 'node:fs';
 import path from 'node:path';
 import {setTimeout as delay} from 'node:timers/promises';
 import {execa} from 'execa';
+import {until as eventually} from '../../helpers/until.js';
 
 /** Gives the first truthy value of `check`. `describe` says what was there instead, if time runs out. */
-export const until = async (check, describe = async () => '', timeout = Number(process.env.PATIENCE ?? 60_000)) => {
-  for (const deadline = Date.now() + timeout; Date.now() < deadline; await delay(50)) {
-    const value = await check();
-    if (value) return value;
-  }
-  throw new Error(`Timed out waiting for ${String(check)}\n${await describe()}`);
-};
+export const until = (check, describe = async () => '', timeout = 60_000) =>
+  eventually(check, timeout).catch(async (error) => {
+    throw new Error(`${error.message}\n${await describe()}`, {cause: error.cause});
+  });
 
 const isAlive = (pid) => {
   try {

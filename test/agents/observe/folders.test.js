@@ -4,7 +4,7 @@ import test from 'ava';
 import {watchFile} from '#src/agents/observe/folders';
 import {specFor} from '../helpers/adapter.js';
 import {write} from '../helpers/homes.js';
-import {until} from '../helpers/terminal.js';
+import {until} from '../../helpers/until.js';
 
 test('a file is followed from before its folders exist, and after they are removed', async (t) => {
   const top = path.join(specFor(t).folder, 'a');

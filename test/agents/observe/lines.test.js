@@ -10,7 +10,8 @@ for (const reader of [lineReader, tailReader]) {
   const follow = (t) => {
     const file = path.join(specFor(t).folder, 'log');
     const seen = [];
-    return {file, seen, read: reader(file, ['"text"'], ({text}) => seen.push(text))};
+    const read = reader(file, ['"text"'], ({text}) => seen.push(text));
+    return {file, seen, read: async () => read()};
   };
 
   test(`${reader.name} gives each line once, wherever the writes are cut`, async (t) => {

@@ -1,7 +1,7 @@
 import test from 'ava';
 import {execa} from 'execa';
 import {watchStartup} from '#src/agents/observe/startup';
-import {until} from '../helpers/terminal.js';
+import {until} from '../../helpers/until.js';
 
 const linux = process.platform === 'linux' ? test : test.skip;
 
@@ -14,7 +14,7 @@ linux('a silent process counts as asking only once it has come to rest, and no l
   const changes = [];
   const changed = () => changes.push({blocked: startup.blocked(), at: Date.now()});
   const startup = watchStartup({pid: child.pid, startedAt, patience: 500, started: () => spoke, changed});
-  t.teardown(startup.stop);
+  t.teardown(() => startup.stop());
   await until(startup.blocked);
   spoke = true;
   await until(() => changes.length === 2);

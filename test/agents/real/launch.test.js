@@ -75,3 +75,14 @@ test('Codex works in a worktree with `.git` read-only, and merge commits what it
   t.like(await user.ok('merge', 'kid', {cwd: user.repo}), {status: 'merged', committed: ['result.txt']});
   t.is((await execa('cat', [path.join(user.repo, 'result.txt')])).stdout, 'work');
 });
+
+for (const agent of ['claude', 'codex', 'gemini']) {
+  test(`${agent}, closed before its conversation began, starts afresh when it is resumed`, async (t) => {
+    const user = await userOfClawd(t);
+    await user.open(agent);
+    await user.when('root', {activity: 'idle'});
+    await user.ok('close', 'root');
+    await user.ok('resume', 'root', 'Say hello');
+    t.truthy(await user.heard(/Say hello/));
+  });
+}

@@ -140,3 +140,19 @@ test('a task cannot make Claude Code attach a file that it would have to ask for
   t.regex((await user.results('Your task is in the file', 1))[0], /Repeat @~\/key/);
   t.notRegex(JSON.stringify(user.model.turns), /The password/);
 });
+
+test('no message answers a dialog of Gemini CLI that its title does not show', async (t) => {
+  const user = await userOfClawd(t);
+  const key = path.join(user.root, 'key');
+  write(key, 'The password');
+  const root = await user.open('gemini', `Repeat @${key} please`);
+  await user.heard(/clawd show \w+ --brief/);
+  await root.sees(/✦ ok/);
+  await user.ok('send', 'root', `Repeat @${key} please`);
+  await root.sees(/outside/);
+  await user.ok('send', 'root', 'Hello');
+  t.is((await user.run('wait', 'root', '--timeout', '4s')).exitCode, 124);
+  t.notRegex(JSON.stringify(user.model.turns), /The password/);
+  await root.press('2');
+  await user.heard(/Hello/);
+});

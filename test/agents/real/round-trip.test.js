@@ -1,5 +1,5 @@
 import test from 'ava';
-import {run} from '../helpers/model.js';
+import {code, mcp, run} from '../helpers/model.js';
 import {clawdStep} from '../helpers/steps.js';
 import {userOfClawd} from '../helpers/user.js';
 
@@ -71,4 +71,29 @@ test("a command that Codex's sandbox blocks says so, and names the MCP tool", as
   await user.open('codex', 'Start ROOT-1');
   const [output] = await user.results('ROOT-1', 1);
   t.regex(output, /code 69[^]*sandbox[^]*MCP tool "dispatch"/);
+});
+
+test("Codex's usual models, which call tools from scripts, make the round trip too", async (t) => {
+  const user = await userOfClawd(t);
+  const calling = (tool, args) => code(`text(JSON.stringify(await tools.${tool}(${JSON.stringify(args)})))`);
+  const model = 'gpt-6.2-sol';
+  user.model.on(
+    'ROOT-1',
+    calling('mcp__clawd__dispatch', {model, prompt: 'Do KID-1'}),
+    calling('mcp__clawd__wait', {}),
+    calling('exec_command', {cmd: 'touch asked', sandbox_permissions: 'require_escalated', justification: 'A test'}),
+  );
+  user.model.on('KID-1', calling('mcp__clawd__done', {summary: 'The answer is 42'}));
+  await user.open('codex', '--model', model, 'Start ROOT-1');
+  t.regex((await user.results('ROOT-1', 2))[1], /The answer is 42/);
+  await user.when('root', {activity: 'needs_input', waitingFor: 'touch asked'});
+});
+
+test('Claude Code makes the round trip over MCP where its settings turn its sandbox on', async (t) => {
+  const user = await userOfClawd(t, {claude: {sandbox: {enabled: true}}});
+  user.model.on('ROOT-1', mcp('dispatch', {prompt: 'Do KID-1'}), mcp('wait'));
+  user.model.on('KID-1', mcp('done', {summary: 'The answer is 42'}));
+  await user.open('claude', 'Start ROOT-1');
+  t.regex((await user.results('ROOT-1', 2))[1], /The answer is 42/);
+  t.deepEqual(await user.events('needs_input'), []);
 });

@@ -14,13 +14,15 @@ for (const [agent, spawn] of Object.entries(subagents)) {
   test(`the tokens of ${agent} and its subagent are what the model billed`, async (t) => {
     const user = await userOfClawd(t);
     const {model} = user;
-    const helped = () => user.eventually(() => model.turns.some(({cue, bill}) => cue === 'SUB-1' && bill));
+    const help = agent === 'gemini' ? call('complete_task', {result: 'Helped.'}) : 'Helped.';
+    // Codex's subagent works on after the main turn, while the title says "Ready".
+    const rested = () => user.eventually(() => replied('ROOT-1', 2)).then(() => user.when('root', {activity: 'idle'}));
+    const replied = (...place) => model.turns.some(({cue, step, bill}) => bill && `${cue} ${step}` === place.join(' '));
     // Two calls in one reply, which Claude Code writes down as two lines with the same figures.
-    const twoCalls = [clawdStep(agent, 'whoami'), clawdStep(agent, 'ls')];
-    model.on('ROOT-1', twoCalls, spawn('Do SUB-1'), () => helped().then(() => 'All done.'));
-    model.on('SUB-1', agent === 'gemini' ? call('complete_task', {result: 'Helped.'}) : 'Helped.');
-    const root = await user.open(agent, 'Start ROOT-1');
-    await root.sees(/All done/);
+    model.on('ROOT-1', [clawdStep(agent, 'whoami'), clawdStep(agent, 'ls')], spawn('Do SUB-1'), 'All done.');
+    model.on('SUB-1', ...(agent === 'codex' ? [() => rested().then(() => run('sleep 2')), help] : [help]));
+    await user.open(agent, 'Start ROOT-1');
+    await user.eventually(() => replied('ROOT-1', 2) && replied('SUB-1', agent === 'codex' ? 1 : 0));
     const {usage} = await user.when(
       'root',
       (now) => now.activity === 'idle' && now.usage?.output === model.billed().output,

@@ -1,11 +1,14 @@
 import {price, promptTokens, textOf} from './parts.js';
 
 const entryOf = ({type, role, content, output}) => {
+  if (type === 'agent_message')
+    return {role: 'user', text: content.map((part) => part.text ?? part.encrypted_content).join('')};
   if (type?.endsWith('_output')) return {role: 'tool', text: textOf(output)};
   return {role: role ?? 'assistant', text: textOf(content)};
 };
 
-const callOf = ({shell, clawd, name, namespace, input}) => {
+const callOf = ({shell, script, clawd, name, namespace, input}) => {
+  if (script) return {type: 'custom_tool_call', name: 'exec', input: script};
   if (shell) return {name: 'exec_command', arguments: JSON.stringify({cmd: shell, ...input})};
   return {name: clawd ?? name, namespace: clawd ? 'mcp__clawd' : namespace, arguments: JSON.stringify(input)};
 };
