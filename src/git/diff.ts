@@ -24,7 +24,7 @@ const compareWork = async <T>(owned: Owned, use: (changes: Changes, compare: Com
   const work = await openWork(owned, 'off');
   const head = headOf(work, owned);
   const from = await startOf(work, owned.worktree.base, head);
-  const log = await work.repo(['rev-list', `-${mostCommits}`, '--format=%h %s', `${from}..${head}`]);
+  const log = await work.repo(['rev-list', '--format=%h %s', `${from}..${head}`]);
   const commits = log
     .split('\n')
     .flatMap((line) => (line === '' || line.startsWith('commit ') ? [] : oneLine(line, 100)));
@@ -34,7 +34,16 @@ const compareWork = async <T>(owned: Owned, use: (changes: Changes, compare: Com
     const counts = (await compare(['--numstat'])).split('\n').filter(Boolean);
     const total = (column: number): number =>
       counts.reduce((sum, line) => sum + (Number(line.split('\t')[column]) || 0), 0);
-    return use({commits, files: counts.length, added: total(0), removed: total(1)}, compare);
+    return use(
+      {
+        commits: commits.slice(0, mostCommits),
+        commitCount: commits.length,
+        files: counts.length,
+        added: total(0),
+        removed: total(1),
+      },
+      compare,
+    );
   };
   if (!work.files) return against(work.repo, head);
   const git = work.repo.with({}, [['core.quotePath', 'false']]);

@@ -45,8 +45,8 @@ export type Worktree = {
   base: string;
 };
 
-/** What a session changed in its worktree. */
-export type Changes = {commits: string[]; files: number; added: number; removed: number};
+/** What a session changed in its worktree. `commits` names only the newest. */
+export type Changes = {commits: string[]; commitCount: number; files: number; added: number; removed: number};
 
 /** What a root and everything below it have spent since a person last renewed the allowance. */
 export type Account = {

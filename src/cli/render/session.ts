@@ -19,7 +19,7 @@ const resultLines = ({summary, left}: Result, {body}: Style): string[] => [
 const workLines = ({id, worktree, changes, unclaimed, state}: SessionDetail): string[] => [
   ...(worktree && changes
     ? [
-        `Branch ${worktree.branch}: ${plural(changes.commits.length, 'commit')}, ${plural(changes.files, 'file')} changed, +${changes.added} -${changes.removed}.`,
+        `Branch ${worktree.branch}: ${plural(changes.commitCount, 'commit')}, ${plural(changes.files, 'file')} changed, +${changes.added} -${changes.removed}.`,
         ...changes.commits.map((commit) => `  ${oneLine(commit, 120)}`),
         ...(changes.files > 0 && state === 'ended'
           ? [`See it with: clawd diff ${id}. Take it with: clawd merge ${id}`]
