@@ -5,7 +5,7 @@ import type {LaunchSpec} from './agent.js';
 export const option = (name: string, value: string | null): string[] => (value === null ? [] : [`--${name}=${value}`]);
 
 /** The starts of the commands that an agent may run without approval. */
-export const approvedCommands = (): string[] => agentVerbs().map((verb) => `clawd ${verb}`);
+export const approvedCommands = (): string[] => [...agentVerbs(), 'guide'].map((verb) => `clawd ${verb}`);
 
 /** The MCP tools that an agent may call without approval. */
 export const approvedTools = (): string[] => agentVerbs().flatMap((verb) => declarationOf(verb).tool ?? []);

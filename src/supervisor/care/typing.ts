@@ -1,5 +1,6 @@
 import {setTimeout as sleep} from 'node:timers/promises';
 import {hostOf, type Session} from '../../model/session.js';
+import {printable} from '../../model/text.js';
 import {captureScreen, isInUse, paste, sendKeys} from '../../tmux/windows.js';
 import type {Core, Runtime} from '../core.js';
 
@@ -17,14 +18,23 @@ const isFreeToType = async (core: Core, id: string, pane: string, runtime: Runti
   return activity === 'idle' && (typedAt === null || typedAt <= runtime.turnAt);
 };
 
-/** A dialog that the agent has not told of drops a paste, and so leaves the screen as it was. */
+/** Without the colours, spaces and borders that an input box puts between them. */
+const lettersOf = (text: string): string => printable(text).replaceAll(/[^\p{L}\p{N}]/gu, '');
+
+/** An input box shows the end of a paste, or the word "Pasted" in its place. */
+const signsOf = (text: string, screen: string): number => {
+  const end = text.split('\n').map(lettersOf).findLast(Boolean)?.slice(-12) ?? '';
+  return lettersOf(screen).split(end).length + screen.split('Pasted').length;
+};
+
+/** A dialog that the agent has not told of drops a paste. The screen can change all the same, as when it is answered. */
 const pasteShows = async ({tmux}: Core, pane: string, runtime: Runtime, text: string): Promise<boolean> => {
   const before = await captureScreen(tmux, pane);
   if (deafScreens.get(runtime) === before) return false;
   await paste(tmux, pane, text);
   for (let waited = 0; waited < showsWithin; waited += afterPaste) {
     await sleep(afterPaste);
-    if ((await captureScreen(tmux, pane)) !== before) return true;
+    if (signsOf(text, await captureScreen(tmux, pane)) > signsOf(text, before)) return true;
   }
   deafScreens.set(runtime, before);
   return false;
