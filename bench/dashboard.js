@@ -1,23 +1,24 @@
 // The dashboard, timed from outside: keys go in and output comes back through a terminal of the benchmark's own.
-// Run alone with `node bench/dashboard.js [start|keys|dispatch|idle|memory]…`. CPU and memory need Linux.
 import {execFileSync, spawn} from 'node:child_process';
 import {once} from 'node:events';
-import {constants, openSync, readdirSync, readFileSync, writeFileSync} from 'node:fs';
+import {constants, openSync, writeFileSync} from 'node:fs';
 import {Socket} from 'node:net';
 import path from 'node:path';
 import {setTimeout as sleep} from 'node:timers/promises';
-import {fileURLToPath} from 'node:url';
 import {ask} from '#src/client/ask';
 import {shellQuote} from '#src/model/text';
 import {quote} from '#src/tmux/quote';
 import {binary, instance} from '../test/helpers/instance.js';
+import {withTeardown} from '../test/helpers/teardown.js';
+import {cpuOf, figure, heading, memoryOf, report} from './measure.js';
 
 const node = shellQuote(process.execPath);
 const limits = {children: 200, total: 400, rate: 10_000, dispatches: 10_000};
 
-const withClawd = async (settings, work) => {
-  const endings = [];
-  const clawd = await instance({teardown: (end) => endings.push(end)}, {limits, ...settings}, {start: false});
+const withClawd = (settings, work) => withTeardown(async (t) => work(await inTerminal(t, settings)));
+
+const inTerminal = async (t, settings) => {
+  const clawd = await instance(t, {limits, ...settings}, {start: false});
   const args = ['-u', '-S', path.join(clawd.folder, 'terminal'), '-f', '/dev/null', '-C', 'new-session', '/bin/sh'];
   const tmux = spawn('tmux', args, {env: clawd.env, cwd: clawd.work, stdio: ['pipe', 'pipe', 'ignore']});
   const send = (command) => tmux.stdin.write(`${command}\n`);
@@ -61,14 +62,10 @@ const withClawd = async (settings, work) => {
     }
     return ids;
   };
-  try {
-    terminal.resize(120, 40);
-    await terminal.bareNode();
-    return await work({clawd, terminal, request, fill});
-  } finally {
-    send('kill-server');
-    for (const end of endings) await end();
-  }
+  t.teardown(() => send('kill-server'));
+  terminal.resize(120, 40);
+  await terminal.bareNode();
+  return {clawd, terminal, request, fill};
 };
 
 const repeat = async (count, measure) => {
@@ -149,14 +146,6 @@ const dispatch = () =>
     },
   );
 
-const cpuOf = (pid) =>
-  readdirSync(`/proc/${pid}/task`).reduce(
-    (sum, task) => sum + Number(readFileSync(`/proc/${pid}/task/${task}/schedstat`, 'utf8').split(' ')[0]) / 1e6,
-    0,
-  );
-
-const memoryOf = (pid) => Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
-
 const idle = () =>
   withClawd({}, async ({clawd, terminal, fill}) => {
     await fill(20);
@@ -192,18 +181,12 @@ const memory = () =>
     return figures;
   });
 
-/** Each gives figures: `{name, unit, samples}`, and for a start the `baseline` samples of `node -e 0`. */
-export const dashboardCases = {start, keys, dispatch, ...(process.platform === 'linux' && {idle, memory})};
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  const at = (samples, share) => samples.toSorted((a, b) => a - b)[Math.floor((samples.length - 1) * share)];
-  for (const chosen of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(dashboardCases)) {
-    for (const {name, unit, samples, baseline} of await dashboardCases[chosen]()) {
-      const tail = samples.length > 1 ? `, p95 ${at(samples, 0.95).toFixed(1)}` : '';
-      const ratio = baseline
-        ? `, ${(at(samples, 0.5) / at(baseline, 0.5)).toFixed(1)}× node (${at(baseline, 0.5).toFixed(0)} ms)`
-        : '';
-      console.log(`${name}: ${at(samples, 0.5).toFixed(2)} ${unit}${tail}${ratio}`);
+export const dashboard = async () => {
+  heading('The dashboard');
+  for (const part of [start, keys, dispatch, idle, memory]) {
+    for (const {name, unit, samples, baseline} of await part()) {
+      if (unit === 'ms') report(name, samples, baseline);
+      else figure(name, `${samples[0].toFixed(unit === '%' ? 3 : 0)} ${unit}`);
     }
   }
-}
+};

@@ -28,7 +28,14 @@ export const heading = (title) => row(`\n${title}`.padEnd(59), 'median', '95th',
 
 export const figure = (name, value) => row(name, value);
 
-/** Takes `sample`, which gives milliseconds, in turn with a bare Node, and prints both. Gives the median. */
+/** Prints times in milliseconds, and their ratio to those of a bare Node where there are any. */
+export const report = (name, samples, bare = []) => {
+  const [median, floor] = [quantile(samples, 0.5), quantile(bare, 0.5)];
+  const times = [median, quantile(samples, 0.95), floor].map((time) => (time ? `${time.toFixed(1)} ms` : ''));
+  row(name, ...times, floor ? `${(median / floor).toFixed(2)}×` : '');
+};
+
+/** Takes `sample`, which gives milliseconds, in turn with a bare Node, and prints both. */
 export const compare = async (name, sample, rounds = Number(process.env.ROUNDS ?? 40)) => {
   const [ours, bare] = [[], []];
   // The first rounds warm the caches.
@@ -36,13 +43,7 @@ export const compare = async (name, sample, rounds = Number(process.env.ROUNDS ?
     const pair = [await timed(() => run([process.execPath, '-e', '0'], {env: {}})), await sample()];
     if (round >= 0) for (const [index, list] of [bare, ours].entries()) list.push(pair[index]);
   }
-  const [median, floor] = [quantile(ours, 0.5), quantile(bare, 0.5)];
-  row(
-    name,
-    ...[median, quantile(ours, 0.95), floor].map((time) => `${time.toFixed(1)} ms`),
-    `${(median / floor).toFixed(2)}×`,
-  );
-  return median;
+  report(name, ours, bare);
 };
 
 /** Milliseconds of processor time, over all of a process's threads. */

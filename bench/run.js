@@ -5,6 +5,7 @@ import {fileURLToPath} from 'node:url';
 import {toolPath} from '../test/helpers/instance.js';
 import {withTeardown} from '../test/helpers/teardown.js';
 import {calls} from './calls.js';
+import {dashboard} from './dashboard.js';
 import {growth} from './growth.js';
 import {hook} from './hook.js';
 import {idle} from './idle.js';
@@ -15,7 +16,7 @@ const script = (name) => () => {
     process.exit(1);
 };
 
-const usual = {calls, hook, dashboard: script('dashboard.js'), idle, verbs, growth};
+const usual = {calls, hook, dashboard, idle, verbs, growth};
 // It needs the real clients, so it runs only when it is named.
 const parts = {...usual, agents: script('agents.js')};
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(usual);

@@ -5,7 +5,7 @@ import type {SessionView} from '../protocol/views.js';
 import {type Output, warn} from './output.js';
 import {renderWaited} from './render/session.js';
 import {isTerminal, plainStyle, styleFor} from './render/style.js';
-import {renderTree, standingOf} from './render/tree.js';
+import {renderTree} from './render/tree.js';
 
 type Progress = {show: (sessions: SessionView[]) => void; end: () => void};
 
@@ -41,7 +41,7 @@ const plainProgress = (): Progress => {
   return {
     show: (sessions) => {
       for (const session of sessions) {
-        const news = session.state === 'ended' ? standingOf(session)[1] : (session.plan ?? '');
+        const news = session.state === 'ended' ? session.state : (session.plan ?? '');
         if ((said.get(session.id) ?? news) !== news) warn(renderTree([session], plainStyle).join(''));
         said.set(session.id, news);
       }

@@ -14,7 +14,6 @@ import {holdBrake} from './care/brake.js';
 import {keepTime} from './care/deadlines.js';
 import {deliverMessages} from './care/delivery.js';
 import {keepHouse} from './care/house.js';
-import {hearOwnStatus} from './care/own-status.js';
 import {countSpending} from './care/spending.js';
 import {type Core, inBackground, logEvent} from './core.js';
 import {notePane} from './life/exits.js';
@@ -58,7 +57,6 @@ export const boot = async (paths: Paths, server: Server, tmux: Control): Promise
     followPanes,
     keepTime,
     watchAttention,
-    hearOwnStatus,
     holdBrake,
     deliverMessages,
     countSpending,

@@ -2,7 +2,6 @@ import {randomUUID} from 'node:crypto';
 import {minute} from '../model/duration.js';
 import {hostOf, type Session} from '../model/session.js';
 import {ancestorsOf, inTreeOrder} from '../model/tree.js';
-import {lineageOf} from '../os/processes.js';
 import {system} from '../os/system.js';
 import {checkArgs} from '../protocol/check.js';
 import {type Desk, wantsDemo} from '../protocol/desk.js';
@@ -12,7 +11,7 @@ import {detach, showWindow} from '../tmux/terminals.js';
 import {captureScreen} from '../tmux/windows.js';
 import {type Core, logFault} from './core.js';
 import {findRunning} from './find.js';
-import {thePerson} from './identify.js';
+import {identify} from './identify.js';
 import {findStrays} from './life/members.js';
 import {metersOf} from './meters.js';
 import {route} from './route.js';
@@ -55,10 +54,11 @@ export const openDesk = (core: Core): Desk => {
       checkArgs(declarationOf(verb), args);
       // A session gets the environment of the terminal that asked for it, which is read then and never kept.
       const {pid} = await used();
-      const caller = thePerson(core, lineageOf(pid) ?? []);
       const env = system.environment(pid) ?? {};
       const cwd = system.workingFolder(pid) ?? '/';
       const context = {request: randomUUID(), cwd, env, version: CLAWD_VERSION, build: CLAWD_BUILD};
+      // A session could attach to the tmux server by itself, and is no more the person for that.
+      const caller = await identify(core, pid, context);
       const afterwards: Array<(received: boolean) => void> = [];
       const afterReply = (then: (received: boolean) => void): void => void afterwards.push(then);
       const reply = await route(verb, {

@@ -51,7 +51,7 @@ export const outsideRoot = ({store}: Core, {key}: Origin): Session | null =>
   store.live().find((session) => session.outside === key && session.life.state === 'running') ?? null;
 
 /** The person is known by their terminal. Scripts with none share one root. */
-export const thePerson = (core: Core, lineage: Lineage): Caller => {
+const thePerson = (core: Core, lineage: Lineage): Caller => {
   const top = lineage.findLast(({hasTerminal}) => hasTerminal);
   const origin = top ? {key: `terminal ${top.pid} ${top.start}`, process: idOf(top)} : {key: 'scripts', process: null};
   return {kind: 'person', session: outsideRoot(core, origin), origin, agent: null};

@@ -112,3 +112,13 @@ test('each terminal is a root of its own, which ends with it', async (t) => {
   await clawd.ended(first.id);
   t.like(await clawd.show(child.id), {state: 'running', orphan: true});
 });
+
+test("a session that attaches to clawd's tmux by itself is not the person there", async (t) => {
+  const clawd = await instance(t);
+  const root = await clawd.root('--title', 'lead');
+  const own = `tmux -u -S '${clawd.folder}/own.sock' -f /dev/null`;
+  await root.sh(`${own} new-session -d -x 120 -y 40 env -u TMUX tmux -S '${clawd.paths.tmuxSocket}' attach`);
+  await until(async () => (await root.sh(`${own} capture-pane -p`)).stdout.includes('lead'));
+  await root.sh(`${own} send-keys R`);
+  t.like(await until(async () => (await clawd.events('refused'))[0]), {session: root.id, code: 'not_allowed'});
+});

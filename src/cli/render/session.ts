@@ -1,14 +1,14 @@
 import {label} from '../../model/session.js';
 import {oneLine, plural} from '../../model/text.js';
 import type {Reply, Waited} from '../../protocol/replies.js';
+import {standingOf} from '../../protocol/standing.js';
 import type {Message, Result, SessionDetail, SessionView} from '../../protocol/views.js';
 import {lines, type Style, table} from './style.js';
-import {ageOf, factsOf, standingOf} from './tree.js';
+import {ageOf, factsOf, markOf} from './tree.js';
 
-const heading = (session: SessionView, {paint}: Style): string => {
-  const [mark, word, colour] = standingOf(session);
+const heading = (session: SessionView, style: Style): string => {
   const code = session.exitCode ? `, exit code ${session.exitCode}` : '';
-  return `${paint(colour, mark)} ${paint('bold', label(session))} ${word} after ${ageOf(session)}${code}`;
+  return `${markOf(session, style)} ${style.paint('bold', label(session))} ${standingOf(session).word} after ${ageOf(session)}${code}`;
 };
 
 const resultLines = ({summary, left}: Result, {body}: Style): string[] => [

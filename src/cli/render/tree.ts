@@ -1,20 +1,23 @@
 import {formatDuration} from '../../model/duration.js';
 import {tokensOf} from '../../model/session.js';
 import {formatCount, oneLine, plural} from '../../model/text.js';
+import {type Standing, standingOf} from '../../protocol/standing.js';
 import type {SessionView} from '../../protocol/views.js';
 import {type Colour, type Style, table} from './style.js';
 
-type Standing = [mark: string, word: string, colour: Colour];
+const colours: Record<Standing['tone'], Colour> = {
+  accent: 'cyan',
+  plain: 'reset',
+  urgent: 'yellow',
+  warn: 'yellow',
+  muted: 'dim',
+  good: 'green',
+  bad: 'red',
+};
 
-export const standingOf = (session: SessionView): Standing => {
-  const {outcome, state, activity} = session;
-  if (state === 'starting' || state === 'stopping') return ['◌', state, 'dim'];
-  if (outcome === 'succeeded') return ['✓', outcome, 'green'];
-  if (outcome) return outcome === 'cancelled' ? ['⊘', outcome, 'dim'] : ['✗', outcome.replace('_', ' '), 'red'];
-  if (activity === 'needs_input') return ['▲', 'needs you', 'yellow'];
-  if (session.stalled) return ['▲', 'stalled', 'yellow'];
-  if (activity === 'idle') return ['○', 'idle', 'dim'];
-  return activity === 'working' ? ['◐', 'working', 'cyan'] : ['●', 'running', 'cyan'];
+export const markOf = (session: SessionView, {paint}: Style): string => {
+  const {mark, tone} = standingOf(session);
+  return paint(colours[tone], mark);
 };
 
 export const ageOf = ({startedAt, endedAt}: SessionView): string =>
@@ -27,7 +30,6 @@ export const factsOf = (session: SessionView): string[] => {
     state !== 'ended' &&
       deadline &&
       `${formatDuration(Date.parse(deadline) - Date.now())} left${session.clockHeld ? ' (held)' : ''}`,
-    session.paused && 'paused',
     session.orphan && 'orphan',
     session.takenOver && 'taken over',
     session.handedTo && `handed to ${session.handedTo}`,
@@ -52,18 +54,18 @@ export const branchesOf = (sessions: readonly SessionView[]): string[] => {
   });
 };
 
-export const renderTree = (sessions: readonly SessionView[], {paint}: Style): string[] => {
+export const renderTree = (sessions: readonly SessionView[], style: Style): string[] => {
+  const {paint} = style;
   const branches = branchesOf(sessions);
   return table(
     sessions.map((session, index) => {
-      const [mark, word, colour] = standingOf(session);
       const remark =
         session.waitingFor ?? session.result?.summary ?? session.reason ?? (session.plan && `plan: ${session.plan}`);
       const more = [...factsOf(session), ...(remark ? [oneLine(remark, 100)] : [])]
         .map((fact) => ` · ${fact}`)
         .join('');
-      const name = `${paint('dim', branches[index] ?? '')}${paint(colour, mark)} ${session.title}${paint('dim', more)}`;
-      return [session.id, session.agent, word, ageOf(session), name];
+      const name = `${paint('dim', branches[index] ?? '')}${markOf(session, style)} ${session.title}${paint('dim', more)}`;
+      return [session.id, session.agent, standingOf(session).word, ageOf(session), name];
     }),
   );
 };

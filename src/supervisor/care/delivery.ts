@@ -64,7 +64,9 @@ const deliver = async (core: Core, id: string): Promise<boolean> => {
   const watcher = core.runtimes.get(id)?.watcher;
   const envelopes = toPush(core, session);
   const leaving = session.handedTo !== null && session.leaveAt !== null;
-  if (!watcher || envelopes.length === 0 || isHeld(core, session) || leaving) return true;
+  // One whose state is unknown is looked at again when that changes.
+  const reachable = watcher && (watcher.deliver || session.activity === 'idle');
+  if (!reachable || envelopes.length === 0 || isHeld(core, session) || leaving) return true;
   const {messages, settle} = take(core, id, envelopes);
   const text = compose(core, session, messages);
   const delivered = await (watcher.deliver?.(text) ?? typeMessage(core, session, text)).catch(() => false);

@@ -1,9 +1,10 @@
 import {closeSync, constants, openSync} from 'node:fs';
 import type {Signal, Watcher} from '../../agents/agent.js';
 import {builtInAgent} from '../../agents/built-in.js';
+import {watchCustom} from '../../agents/custom.js';
 import {sessionFolder} from '../../config/paths.js';
 import {transition} from '../../model/lifecycle.js';
-import {type Environment, hostOf, type Session} from '../../model/session.js';
+import {type Environment, hostOf, plainCommand, type Session} from '../../model/session.js';
 import {oneLine} from '../../model/text.js';
 import {system} from '../../os/system.js';
 import {type Pane, paneTitle} from '../../tmux/windows.js';
@@ -36,14 +37,22 @@ const applySignal = (core: Core, id: string, runtime: Runtime, signal: Signal): 
 };
 
 const watch = (core: Core, session: Session, runtime: Runtime, pid: number, env: Environment): Watcher | null => {
+  if (session.agent === plainCommand) return null;
   const {id, cwd, startedAt, conversation} = session;
   const folder = sessionFolder(core.paths, id);
   const report = (signal: Signal): void => applySignal(core, id, runtime, signal);
   const command = core.settings.agents[session.agent]?.command;
   try {
-    return (
-      builtInAgent(session.agent)?.watch({cwd, folder, env, pid, startedAt, conversation, command, report}) ?? null
-    );
+    return (builtInAgent(session.agent)?.watch ?? watchCustom)({
+      cwd,
+      folder,
+      env,
+      pid,
+      startedAt,
+      conversation,
+      command,
+      report,
+    });
   } catch (error) {
     // Its status stays unknown, which is no reason to end it.
     logFault(core, error);

@@ -40,7 +40,7 @@ const run = async (core: Core, id: string, start: Start): Promise<string[]> => {
 
   const {command, warnings} = await prepareWorktree(core, session, line.command);
   if (store.require(id).life.state !== 'starting') return [];
-  const usesTitle = start.program.adapter?.usesTitle ?? false;
+  const usesTitle = start.program.adapter?.usesTitle ?? session.agent !== plainCommand;
   const opened = openWindow(core.tmux, {session: id, cwd: session.cwd, env: line.env, command, usesTitle}).then(
     (pane) => {
       if (line.conversation) store.update(id, {conversation: line.conversation});

@@ -1,5 +1,6 @@
 import {tokensOf} from '../../model/session.js';
 import {formatCount} from '../../model/text.js';
+import {standingOf} from '../../protocol/standing.js';
 import type {SessionView} from '../../protocol/views.js';
 import {clickable, fit, gap, hanging, join, lineWidth, paragraph, span, type Line, type Size} from '../draw/line.js';
 import {inside, panel, type Window} from '../draw/panel.js';
@@ -10,7 +11,7 @@ import {tabs} from '../state.js';
 import {ageOf, shortPath} from '../words.js';
 import {infoLines} from './documents.js';
 import {helpPage} from './help.js';
-import {changeCounts, flagsOf, statusOf, timeLeft} from './status.js';
+import {changeCounts, flagsOf, timeLeft} from './status.js';
 
 /** The fetched text, and a way to tell which part of it was drawn, for the keys that scroll. */
 export type Reader = {lines: (width: number) => Line[]; drew: (window: Window & {rest: number}) => void};
@@ -24,7 +25,7 @@ const scrolled = (lines: Line[], shown: number, {view}: Scene, fromEnd: boolean,
 };
 
 const summary = (session: SessionView, {now, viewer}: Scene, {width, height}: Size): Line[] => {
-  const {word, tone} = statusOf(session);
+  const {word, tone} = standingOf(session);
   const {plan, waitingFor, claims, worktree, branch, usage, subagents} = session;
   const left = timeLeft(session, now);
   const tokens = tokensOf(usage);
@@ -65,7 +66,7 @@ export const detail = (scene: Scene, size: Size, reader: Reader): Line[] => {
   const {session, tab} = scene;
   if (!session) return panel(size, [], {});
   const room = inside(size);
-  const {mark, tone} = statusOf(session);
+  const {mark, tone} = standingOf(session);
   const bar = tabBar(scene);
   const above = [
     ...summary(session, scene, room),

@@ -96,7 +96,7 @@ export const diffLines = (id: string, {changes, patch}: Reply<'diff'>, width: nu
   const counts = changeCounts({changes});
   if (!counts) return remark('Nothing has changed in its worktree.', width);
   return [
-    [...counts, span(` in ${plural(changes.files, 'file')}, ${plural(changes.commits.length, 'commit')}`, 'muted')],
+    [...counts, span(` in ${plural(changes.files, 'file')}, ${plural(changes.commitCount, 'commit')}`, 'muted')],
     ...changes.commits.map((commit) => [span(commit, 'muted')]),
     ...capped(patch, `clawd diff ${id}`, patchLines),
   ];

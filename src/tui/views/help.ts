@@ -1,7 +1,7 @@
+import {standings} from '../../protocol/standing.js';
 import {fit, span, type Line} from '../draw/line.js';
 import {keyName, keyTable, shownKeys} from '../keys.js';
 import type {Scene} from '../scene.js';
-import {statuses} from './status.js';
 
 const entry = (keys: string, text: string, usable: boolean = true): Line => [
   ...fit([span(keys, usable ? 'key' : 'muted')], 15),
@@ -13,7 +13,7 @@ const columnWidth = 52;
 /** The keys in as many columns as fit. Those that do not apply to the selected session are faint. */
 export const helpPage = (scene: Scene, width: number): Line[] => {
   const {back, next} = scene.viewer.keys;
-  const marks = Object.values(statuses).map(({mark, word, tone}) => fit([span(`${mark} `, tone), span(word)], 15));
+  const marks = Object.values(standings).map(({mark, word, tone}) => fit([span(`${mark} `, tone), span(word)], 15));
   const sections: Line[][] = [
     ...keyTable.map(({group, bindings}) => [
       [span(group, 'strong')],

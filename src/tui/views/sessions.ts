@@ -1,5 +1,6 @@
 import {tokensOf} from '../../model/session.js';
 import {formatCount, oneLine} from '../../model/text.js';
+import {standingOf} from '../../protocol/standing.js';
 import type {SessionView} from '../../protocol/views.js';
 import {widthOf} from '../draw/cells.js';
 import {alignRight, clickable, fit, gap, join, restyle, span, type Line, type Size} from '../draw/line.js';
@@ -8,7 +9,7 @@ import {theme} from '../draw/theme.js';
 import {isLive, isSessionRow, needsYou, type Row, type SessionRow} from '../rows.js';
 import type {Scene} from '../scene.js';
 import {ageOf, shortPath} from '../words.js';
-import {changeCounts, flagsOf, statusOf, timeLeft} from './status.js';
+import {changeCounts, flagsOf, timeLeft} from './status.js';
 
 type Columns = Record<'name' | 'agent' | 'age' | 'left' | 'tokens' | 'note', number>;
 
@@ -51,15 +52,15 @@ const columnsFor = (scene: Scene, width: number): Columns => {
 const ending = (session: SessionView): string => {
   const {result, reason, exitCode, outcome} = session;
   if (result?.summary) return oneLine(result.summary, 200);
-  return reason ?? (outcome === 'failed' && exitCode !== null ? `exit code ${exitCode}` : statusOf(session).word);
+  return reason ?? (outcome === 'failed' && exitCode !== null ? `exit code ${exitCode}` : standingOf(session).word);
 };
 
 const noteOf = ({session, hidden}: SessionRow, {overview}: Scene): Line => {
   const waiting = hidden.find(needsYou);
-  const {word, tone} = statusOf(session);
+  const {word, tone} = standingOf(session);
   if (session.state === 'running' && session.activity === 'needs_input')
     return [span(session.waitingFor ?? word, 'urgent')];
-  if (waiting) return [span(`${statusOf(waiting).mark} ${waiting.title} needs you`, 'urgent')];
+  if (waiting) return [span(`${standingOf(waiting).mark} ${waiting.title} needs you`, 'urgent')];
   if (!isLive(session)) return join([changeCounts(session), span(ending(session), 'muted')], gap(2));
   const {liveChildren, subagents, plan, parent, worktree, branch} = session;
   const where = worktree?.branch ?? (parent ? null : branch);
@@ -79,7 +80,7 @@ const noteOf = ({session, hidden}: SessionRow, {overview}: Scene): Line => {
 
 const sessionLine = (row: SessionRow, scene: Scene, columns: Columns): Line => {
   const {session, branches, hidden} = row;
-  const {mark, tone} = statusOf(session);
+  const {mark, tone} = standingOf(session);
   const titleTone = isLive(session) ? (session.parent ? 'plain' : 'strong') : 'muted';
   const name = [span(branches, 'muted'), span(`${mark} `, tone), span(session.title, titleTone)];
   if (hidden.length > 0) name.push(span(` +${hidden.length}`, 'accent'));

@@ -1,38 +1,8 @@
-import type {Outcome} from '../../model/session.js';
 import {plural} from '../../model/text.js';
 import type {Meter, SessionView} from '../../protocol/views.js';
 import {span, type Line} from '../draw/line.js';
 import type {Tone} from '../draw/theme.js';
 import {coarse} from '../words.js';
-
-export type Status = {mark: string; word: string; tone: Tone};
-
-/** Every mark has a shape of its own, so that none depends on colour. */
-export const statuses = {
-  working: {mark: '◐', word: 'working', tone: 'accent'},
-  running: {mark: '●', word: 'running', tone: 'accent'},
-  idle: {mark: '○', word: 'idle', tone: 'plain'},
-  needs_input: {mark: '▲', word: 'needs you', tone: 'urgent'},
-  stalled: {mark: '◆', word: 'stalled', tone: 'urgent'},
-  paused: {mark: '‖', word: 'paused', tone: 'warn'},
-  starting: {mark: '◌', word: 'starting', tone: 'muted'},
-  stopping: {mark: '▽', word: 'stopping', tone: 'muted'},
-  succeeded: {mark: '✓', word: 'succeeded', tone: 'good'},
-  failed: {mark: '✗', word: 'failed', tone: 'bad'},
-  timed_out: {mark: '◷', word: 'timed out', tone: 'bad'},
-  cancelled: {mark: '⊘', word: 'cancelled', tone: 'muted'},
-  lost: {mark: '?', word: 'lost', tone: 'bad'},
-} satisfies Record<Outcome, Status> & Record<string, Status>;
-
-export const statusOf = ({state, outcome, activity, stalled, paused}: SessionView): Status => {
-  if (state === 'ended') return statuses[outcome ?? 'lost'];
-  if (state !== 'running') return statuses[state];
-  if (activity === 'needs_input') return statuses.needs_input;
-  if (outcome) return statuses[outcome];
-  if (stalled) return statuses.stalled;
-  if (paused) return statuses.paused;
-  return statuses[activity === 'unknown' ? 'running' : activity];
-};
 
 export const timeLeft = ({deadline, state, clockHeld}: SessionView, now: number): Line => {
   if (!deadline || state === 'ended') return [];
