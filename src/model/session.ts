@@ -146,6 +146,8 @@ export const person = 'person';
 
 export const isLive = (session: Session): boolean => session.life.state !== 'ended';
 
+export const byAge = (left: Session, right: Session): number => left.createdAt - right.createdAt;
+
 export const has = (session: Session, flag: Flag): boolean => session.flags.includes(flag);
 
 export const withFlag = (session: Session, flag: Flag): Pick<Session, 'flags'> => ({

@@ -1,4 +1,4 @@
-import type {Session} from './session.js';
+import {byAge, type Session} from './session.js';
 
 /** Finds a session, live or ended. */
 export type Lookup = (id: string) => Session | undefined;
@@ -14,7 +14,7 @@ export const isBelow = (session: Session, ancestor: string, get: Lookup): boolea
 
 /** Each parent followed by its children, oldest first. One whose parent is not among them counts as a root. */
 export const inTreeOrder = (sessions: Iterable<Session>): Session[] => {
-  const sorted = [...sessions].sort((left, right) => left.createdAt - right.createdAt);
+  const sorted = [...sessions].sort(byAge);
   const children = new Map<string | null, Session[]>([
     [null, []],
     ...sorted.map(({id}): [string, Session[]] => [id, []]),

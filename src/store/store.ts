@@ -1,7 +1,7 @@
 import path from 'node:path';
 import {Low} from 'lowdb';
 import {ClawdError} from '../model/errors.js';
-import {isLive, type Session} from '../model/session.js';
+import {byAge, isLive, type Session} from '../model/session.js';
 import {batched} from './batch.js';
 import {appendRecords, readRecords, replaceFile, toLines} from './durable.js';
 import {durableAdapter, emptyState, isSession, type State} from './state-file.js';
@@ -67,8 +67,9 @@ export class Store {
     return [...this.#live.values()];
   }
 
+  /** Oldest first. */
   childrenOf(id: string): Session[] {
-    return [...(this.#children.get(id) ?? [])].map((child) => this.require(child));
+    return [...(this.#children.get(id) ?? [])].map((child) => this.require(child)).sort(byAge);
   }
 
   /** The session whose current run a request opened, or that a parent made under a key. */

@@ -38,7 +38,7 @@ test.serial('n starts a root with a typed and pasted task, in the chosen folder'
 test.serial('d dispatches through the gate; a refusal keeps what was typed', async (t) => {
   const {clawd, root, child, terminal} = await family(t, {limits: {children: 1}});
   await terminal.press('d', 'second task', 'Enter');
-  t.regex(await terminal.sees('quota is full'), /second task/);
+  await t.notThrowsAsync(terminal.sees(['quota is full', /second task/]));
   await terminal.press('Escape');
   await terminal.sees('dispatch refused');
   await clawd.ok('close', child.id);
@@ -51,7 +51,7 @@ test.serial('d dispatches through the gate; a refusal keeps what was typed', asy
 test.serial('repeated refusals fold into a count', async (t) => {
   const {child, terminal} = await family(t);
   for (let tries = 0; tries < 3; tries++) await child.run('dispatch', 'more');
-  t.regex(await terminal.sees('×3'), /helper ×3 dispatch refused: Children cannot dispatch/);
+  await t.notThrowsAsync(terminal.sees(['×3', /helper ×3 dispatch refused: Children cannot dispatch/]));
 });
 
 test.serial('s, e and t send, extend, take over and release', async (t) => {
@@ -101,7 +101,7 @@ test.serial('x lists what would be lost, and can keep the children', async (t) =
   await child.run('note', 'my whole plan');
   await terminal.sees('my whole plan');
   await terminal.press('x');
-  t.regex(await terminal.sees('Close lead?'), /helper +<1m +my whole plan/);
+  await t.notThrowsAsync(terminal.sees(['Close lead?', /helper +<1m +my whole plan/]));
   await terminal.press('o');
   await clawd.ended(root.id);
   await terminal.sees('orphan');
@@ -132,7 +132,7 @@ test.serial('the tabs show the brief, result, events and facts', async (t) => {
   void child.sh('seq -f "row %g." 3000 | clawd done --left "the rest" --file -').catch(() => {});
   await terminal.sees(/✓ helper[^]*│ row 2\./);
   await terminal.press('Enter', 'G');
-  t.regex(await terminal.sees('row 3000.'), /Left undone.*\n│ the rest/);
+  await t.notThrowsAsync(terminal.sees(['row 3000.', /Left undone.*\n│ the rest/]));
 });
 
 test.serial('a worktree shows its diff, and m and C merge and clean it', async (t) => {
@@ -182,7 +182,7 @@ test.serial('a folded parent shows a waiting child, and w goes to it', async (t)
   await child.self(String.raw`printf '\033]2;clawd:needs_input:approve: npm publish\007'`);
   await terminal.sees(/lead \+1 .*▲ helper needs you/);
   await terminal.press('w');
-  t.regex(await terminal.sees(/›╰ ▲ helper/), /asks +approve: npm publish/);
+  await t.notThrowsAsync(terminal.sees([/›╰ ▲ helper/, /asks +approve: npm publish/]));
 });
 
 test.serial('the filter, the mouse, history and the pages', async (t) => {
@@ -190,7 +190,8 @@ test.serial('the filter, the mouse, history and the pages', async (t) => {
   await clawd.root('--title', 'other');
   await terminal.sees(/. other +puppet/);
   await terminal.press('/', 'HELP', 'Enter');
-  t.notRegex(await terminal.sees(/›╰ . helper/), /other +puppet/);
+  await terminal.sees(/›╰ . helper/);
+  await t.notThrowsAsync(terminal.loses(/other +puppet/));
   await terminal.press('Escape');
   const row = (await terminal.sees(/other +puppet/)).split('\n').findIndex((line) => /other +puppet/.test(line));
   await terminal.mouse(0, 8, row);
@@ -198,7 +199,7 @@ test.serial('the filter, the mouse, history and the pages', async (t) => {
   await terminal.press('H');
   await terminal.sees(/History[^]*›. other/);
   await terminal.press('L');
-  t.regex(await terminal.sees('The worst case'), /20 ┤╌+ cap/);
+  await t.notThrowsAsync(terminal.sees(['The worst case', /20 ┤╌+ cap/]));
   await terminal.press('E');
   await terminal.sees(/Events.*\n│.*lead started/);
 });

@@ -34,7 +34,7 @@ test.serial('clawd in one of its own windows does not attach again', async (t) =
   const clawd = await instance(t);
   const {id} = await start(clawd, 'inner', 'clawd; echo "inner status $?"; exec cat');
   const terminal = await openTerminal(t, clawd, {args: ['attach', id]});
-  t.regex(await terminal.sees('inner status 77'), /Only the person/);
+  await t.notThrowsAsync(terminal.sees(['inner status 77', /Only the person/]));
 });
 
 test.serial('a long home folder, the C locale and CI=true all work', async (t) => {
@@ -42,12 +42,12 @@ test.serial('a long home folder, the C locale and CI=true all work', async (t) =
   const terminal = await openTerminal(t, clawd);
   await terminal.sees('No sessions yet');
   await start(clawd, '整理文件', 'exec cat');
-  t.regex(await terminal.sees('整理文件'), /╭─ Sessions/);
+  await t.notThrowsAsync(terminal.sees(['整理文件', /╭─ Sessions/]));
 });
 
 test.serial('an unknown TERM is named, with what to do', async (t) => {
   const terminal = await openTerminal(t, await instance(t), {columns: 200, env: {TERM: 'no-such-term'}});
-  t.regex(await terminal.sees('exit 1'), /no-such-term.*Set TERM/);
+  await t.notThrowsAsync(terminal.sees(['exit 1', /no-such-term.*Set TERM/]));
 });
 
 test.serial("a session has a sensible first size, then the viewer's", async (t) => {
@@ -81,7 +81,7 @@ test.serial('the agent gets Ctrl-C, Esc and Shift-Enter, over twenty visits', as
     await terminal.sees('⏎ attach');
   }
   await terminal.press('?');
-  t.regex(await terminal.sees('While attached'), /Ctrl-Q +Back/);
+  await t.notThrowsAsync(terminal.sees(['While attached', /Ctrl-Q +Back/]));
 });
 
 test.serial('the wheel reaches the first of 5,000 lines', async (t) => {
@@ -93,7 +93,7 @@ test.serial('the wheel reaches the first of 5,000 lines', async (t) => {
     await terminal.type('\u001B[<64;5;5M'.repeat(200));
     return (await terminal.screen()).startsWith('line 1.');
   });
-  t.regex(await terminal.sees('scrolling'), /Ctrl-Q dashboard/);
+  await t.notThrowsAsync(terminal.sees(['scrolling', /Ctrl-Q dashboard/]));
 });
 
 test.serial("a drag copies to the terminal's clipboard", async (t) => {
@@ -199,5 +199,5 @@ test.serial('the dashboard comes back by itself when the owner is killed', async
   await start(clawd, 'afterwards', 'exec cat');
   await terminal.sees('afterwards');
   await terminal.press('C-c');
-  t.regex(await terminal.sees('exit'), /exit 0/);
+  await t.notThrowsAsync(terminal.sees(['exit', /exit 0/]));
 });

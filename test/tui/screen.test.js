@@ -37,7 +37,7 @@ test.serial('wide text that moves by a cell leaves no hole', async (t) => {
   await terminal.press('Left', 'Left', 'Left', 'x');
   await terminal.sees('a整理bx整理c');
   await terminal.press('Home', 'y');
-  t.regex(await terminal.sees('ya整'), /ya整理bx整理c/);
+  await t.notThrowsAsync(terminal.sees(['ya整', /ya整理bx整理c/]));
 });
 
 test.serial('NO_COLOR leaves no colour, on the dashboard or in the status line', async (t) => {
@@ -66,14 +66,15 @@ test.serial('100 sessions scroll at 80×24 through 20,000 updates, with no clear
   t.true(Number(growth) < 2000, `${growth} kB`);
   t.is(clears, '0');
   await terminal.press('G');
-  t.regex(await terminal.sees('100 of 100'), /›. task 99 /);
+  await t.notThrowsAsync(terminal.sees(['100 of 100', /›. task 99 /]));
 });
 
 test.serial('a view that throws is shown and recorded once, and the rest goes on', async (t) => {
   const terminal = await restless(t, 'faulty');
   await terminal.sees('task 0');
   await terminal.press('j');
-  t.regex(await terminal.sees('This view failed'), /›. task 1 /);
+  await t.notThrowsAsync(terminal.sees(['This view failed', /›. task 1 /]));
   await terminal.press('C-l', 'j');
-  t.notRegex(await terminal.sees(/›. task 2 [^]*faults 1 /), /This view failed/);
+  await terminal.sees(/›. task 2 [^]*faults 1 /);
+  await t.notThrowsAsync(terminal.loses(/This view failed/));
 });

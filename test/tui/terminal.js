@@ -42,7 +42,8 @@ export const openTerminal = async (t, {env, work}, {columns = 120, rows = 40, ar
     });
     return last;
   };
-  const has = (text, wanted) => (typeof wanted === 'string' ? text.includes(wanted) : wanted.test(text));
+  const has = (text, wanted) =>
+    [wanted].flat().every((each) => (typeof each === 'string' ? text.includes(each) : each.test(text)));
   const type = (text) => tmux('send-keys', '-l', '--', asArgument(text));
   return {
     socket,
@@ -50,7 +51,7 @@ export const openTerminal = async (t, {env, work}, {columns = 120, rows = 40, ar
     screen,
     type,
     press: (...keys) => tmux('send-keys', ...keys),
-    /** Waits for text or a pattern, and gives the screen. */
+    /** Waits for text, a pattern or a list of them, and gives the screen. A frame can be caught half drawn. */
     sees: (wanted, timeout) => waitFor((text) => has(text, wanted), `showed ${wanted}`, timeout),
     loses: (wanted) => waitFor((text) => !has(text, wanted), `lost ${wanted}`),
     paste: async (text) => {

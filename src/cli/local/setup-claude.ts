@@ -29,7 +29,7 @@ const setRules = (file: string, settings: Json, rules: string[], remove: boolean
 
 export const planClaudeSetup = (env: NodeJS.ProcessEnv, remove: boolean): SetupPlan => {
   const file = userSettingsFile(env);
-  const commands = [...new Set([...approvedCommands(), 'clawd guide'])];
+  const commands = approvedCommands();
   const notes = which('clawd', env.PATH)
     ? []
     : ['clawd is not on your PATH, and Claude Code will call it by name. Add it.'];

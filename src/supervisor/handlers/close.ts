@@ -4,6 +4,7 @@ import {formatDuration} from '../../model/duration.js';
 import {ClawdError} from '../../model/errors.js';
 import {isLive, label, type Session, type Verdict} from '../../model/session.js';
 import {plural} from '../../model/text.js';
+import {inTreeOrder} from '../../model/tree.js';
 import {grace} from '../../os/terminate.js';
 import {type Core, enforce, type Handler, logEvent} from '../core.js';
 import {findSession} from '../find.js';
@@ -62,7 +63,7 @@ export const close: Handler<'close'> = async (call) => {
 };
 
 export const stop: Handler<'stop'> = async ({core, args, progress, afterReply}) => {
-  const windowed = core.store.live().filter((session) => session.outside === null);
+  const windowed = inTreeOrder(core.store.live()).filter((session) => session.outside === null);
   if (windowed.length > 0 && !args.yes) {
     throw needsConsent(
       `Stopping would end ${plural(windowed.length, 'live session')}:`,
