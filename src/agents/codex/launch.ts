@@ -1,8 +1,10 @@
+import {rmSync, writeFileSync} from 'node:fs';
 import path from 'node:path';
 import {parse} from 'smol-toml';
 import type {Launch, LaunchSpec} from '../agent.js';
 import {levelArgs} from '../levels.js';
 import {countOf, fieldsFrom, fieldsOf, readSmall, textOf} from '../observe/fields.js';
+import {promptPendingFile} from '../observe/files.js';
 import {approvedTools, mcpVariables, option, toolTimeout} from '../words.js';
 import {codexHome} from './rollouts.js';
 
@@ -44,15 +46,19 @@ const overridesFor = (spec: LaunchSpec): Record<string, Value> => {
   };
 };
 
-export const launchCodex = (spec: LaunchSpec): Launch => ({
-  args: [
-    // The shared daemon would run its commands outside the session, with another session's environment.
-    '--no-daemon',
-    ...Object.entries(overridesFor(spec)).flatMap(([key, value]) => option('config', `${key}=${inline(value)}`)),
-    ...option('model', spec.model),
-    ...levelArgs('codex', spec.permissions),
-    ...(spec.resume === null ? ['--'] : ['resume', '--', spec.resume]),
-    ...(spec.brief === null ? [] : [spec.brief]),
-  ],
-  conversation: spec.resume ?? undefined,
-});
+export const launchCodex = (spec: LaunchSpec): Launch => {
+  if (spec.brief === null) rmSync(promptPendingFile(spec.folder), {force: true});
+  else writeFileSync(promptPendingFile(spec.folder), '');
+  return {
+    args: [
+      // The shared daemon would run its commands outside the session, with another session's environment.
+      '--no-daemon',
+      ...Object.entries(overridesFor(spec)).flatMap(([key, value]) => option('config', `${key}=${inline(value)}`)),
+      ...option('model', spec.model),
+      ...levelArgs('codex', spec.permissions),
+      ...(spec.resume === null ? ['--'] : ['resume', '--', spec.resume]),
+      ...(spec.brief === null ? [] : [spec.brief]),
+    ],
+    conversation: spec.resume ?? undefined,
+  };
+};

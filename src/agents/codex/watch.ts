@@ -1,8 +1,10 @@
+import {existsSync, rmSync} from 'node:fs';
 import {hostname} from 'node:os';
 import type {Activity} from '../../model/session.js';
 import type {Watcher, WatchSpec} from '../agent.js';
 import {codexLevel} from '../levels.js';
 import {type Fields, fieldsOf, parseFields, textOf, timeOf} from '../observe/fields.js';
+import {promptPendingFile} from '../observe/files.js';
 import {tailReader} from '../observe/lines.js';
 import {changesOnly, describeCall} from '../observe/reporter.js';
 import {startupDialog, watchStartup} from '../observe/startup.js';
@@ -37,8 +39,16 @@ export const watchCodex = (spec: WatchSpec): Watcher => {
   let interrupted = false;
   let timer: NodeJS.Timeout | undefined;
 
+  // It says "Ready" just before it submits its first prompt. A message typed then would be left as a draft.
+  let promptPending = existsSync(promptPendingFile(spec.folder));
+  const noteTurn = (): void => {
+    if (promptPending) rmSync(promptPendingFile(spec.folder), {force: true});
+    promptPending = false;
+  };
+
   const take = ({type, timestamp, payload}: Fields): void => {
     if (timeOf(timestamp) < spec.startedAt) return;
+    noteTurn();
     const item = fieldsOf(payload);
     if (type === 'turn_context') {
       calls.clear();
@@ -67,6 +77,8 @@ export const watchCodex = (spec: WatchSpec): Watcher => {
     }
     rollout?.read();
     if (activity === null) return report(startup.blocked() ? startupDialog : {activity: 'unknown'});
+    if (activity === 'working') noteTurn();
+    if (activity === 'idle' && promptPending) return report({activity: 'unknown'});
     const asked = rollout ? [...calls.values()].find(Boolean) : startupDialog.waitingFor;
     report({activity, waitingFor: (activity === 'needs_input' && asked) || null});
   };
@@ -90,7 +102,7 @@ export const watchCodex = (spec: WatchSpec): Watcher => {
       if (activity === null && (title === '' || title === hostname())) return;
       const thread = /\b[\da-f]{8}-[\da-f]{4}-[\da-f-]{10,}/.exec(title)?.[0] ?? shown;
       // The spinner turns ten times a second.
-      if (activityOf(title) === activity && thread === shown && rollout) return;
+      if (activityOf(title) === activity && thread === shown && rollout && !promptPending) return;
       [activity, shown] = [activityOf(title), thread];
       refresh();
       clearTimeout(timer);

@@ -31,3 +31,6 @@ export const chooseConversation = (folder: string): string => {
 };
 
 export const chosenConversation = (folder: string): string | null => readSmall(conversationFile(folder)) || null;
+
+/** Is there from a launch with a prompt until the agent has taken that up. */
+export const promptPendingFile = (folder: string): string => path.join(folder, 'prompt-pending');

@@ -67,3 +67,14 @@ test('the title gives the status, and the rollout the level, the request and the
   record('event_msg', {type: 'turn_aborted'});
   t.is(watcher.deliver, undefined);
 });
+
+test('"Ready" is not idle while the first prompt is yet to be taken up', (t) => {
+  const spec = specFor(t);
+  codex.launch(spec);
+  const {watcher, state} = watching(t, codex, spec);
+  const seen = ['Ready', 'Starting', 'Working', 'Ready'].map((title) => {
+    watcher.title(title);
+    return state.activity;
+  });
+  t.deepEqual(seen, ['unknown', 'unknown', 'working', 'idle']);
+});
