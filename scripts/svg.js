@@ -5,7 +5,7 @@ import {graphemes, widthOf} from '#src/tui/draw/cells';
 const cell = {width: 8.4, height: 18};
 const margin = 14;
 
-export const themes = {dark: {text: '#dcdfe4', ground: '#16181d'}, light: {text: '#24292f', ground: '#ffffff'}};
+const themes = {dark: {text: '#dcdfe4', ground: '#16181d'}, light: {text: '#24292f', ground: '#ffffff'}};
 
 const basic = ['#3b4048', '#e06c75', '#5fb865', '#d19a66', '#61afef', '#c678dd', '#56b6c2', '#abb2bf'];
 

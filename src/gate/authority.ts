@@ -5,7 +5,7 @@ import type {Caller} from './caller.js';
 
 export const notAllowed = (message: string): Failure => ({code: 'not_allowed', message});
 
-export const unknownCaller: Failure = {
+const unknownCaller: Failure = {
   code: 'unknown_caller',
   message: 'This process belongs to no live session, so clawd takes no request from it. Do the work yourself.',
 };

@@ -34,8 +34,6 @@ export type Declaration = Command & {
   needsApproval?: true;
   /** Whether the caller's environment goes with it. */
   sendsEnvironment?: true;
-  /** A request between clawd's own parts, and no verb. */
-  internal?: true;
 };
 
 type ValueOf<P extends Param> = P extends {choices: ReadonlyArray<infer Choice>}

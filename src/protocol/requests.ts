@@ -265,6 +265,6 @@ export const declarationOf = (verb: Verb): Declaration => requests[verb];
 /** The verbs that an agent may run without approval. */
 export const agentVerbs = (): Verb[] =>
   (Object.keys(requests) as Verb[]).filter((verb) => {
-    const {access, needsApproval, internal} = declarationOf(verb);
-    return access !== 'person' && !needsApproval && !internal;
+    const {access, needsApproval} = declarationOf(verb);
+    return access !== 'person' && !needsApproval;
   });

@@ -4,7 +4,7 @@ import type {ProcessId, Session} from '../model/session.js';
 import {readIfThere, replaceFile} from './durable.js';
 
 /** Raise it, and migrate in `parseState`, when an older release could not read what a newer one writes. */
-export const stateFormat = 1;
+const stateFormat = 1;
 
 export type State = {
   format: number;

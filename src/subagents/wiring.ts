@@ -6,7 +6,7 @@ export type HookGroup = {matcher?: string; hooks: Array<{type: 'command'; comman
 export type Hooks = Record<string, HookGroup[]>;
 
 /** The tools that can set a subagent to work. `Task` is the older name of `Agent`. */
-export const launchTools = ['Agent', 'Task', 'SendMessage', 'Skill', 'Workflow'] as const;
+const launchTools = ['Agent', 'Task', 'SendMessage', 'Skill', 'Workflow'] as const;
 
 /**
  * The cap's entries for Claude Code's settings. `clawd` is its path, or the words that run it. With no limit, the

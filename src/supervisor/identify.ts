@@ -47,7 +47,7 @@ const agentProcess = ([, ...ancestors]: Lineage, env: Environment, mcp: boolean)
   return near.find(kindByName) ?? near.find(({pid}) => String(pid) === env.CLAUDE_PID) ?? near.at(-1);
 };
 
-export const outsideRoot = ({store}: Core, {key}: Origin): Session | null =>
+const outsideRoot = ({store}: Core, {key}: Origin): Session | null =>
   store.live().find((session) => session.outside === key && session.life.state === 'running') ?? null;
 
 /** The person is known by their terminal. Scripts with none share one root. */
