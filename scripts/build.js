@@ -12,6 +12,12 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const bundles = Object.entries({
   'cli.js': 'src/cli/main.ts',
   'local.cjs': 'src/cli/local/main.ts',
+  ...Object.fromEntries(
+    ['start', 'stop', 'limits', 'doctor', 'setup', 'subagents-install', 'subagents-report', 'subagents-status'].map(
+      (verb) => [`${verb}.cjs`, `src/cli/local/${verb}.ts`],
+    ),
+  ),
+  'demo.cjs': 'src/demo/demo.ts',
   'hook.js': 'src/cli/hooks/main.ts',
   'mcp.cjs': 'src/mcp/main.ts',
   'server.cjs': 'src/tmux/become-server.ts',
@@ -45,9 +51,10 @@ const stem = (file) => path.resolve(file).replace(/\.[jt]sx?$/, '');
 const linkBundles = {
   name: 'link-bundles',
   setup(plugin) {
-    plugin.onResolve({filter: /^\..*\/main\.js$/}, ({kind, path: request, resolveDir}) => {
+    plugin.onResolve({filter: /^\./}, ({kind, path: request, resolveDir}) => {
+      if (kind !== 'dynamic-import') return undefined;
       const [name] = bundles.find(([, source]) => stem(source) === stem(path.join(resolveDir, request))) ?? [];
-      return kind === 'dynamic-import' && name ? {path: `./${name}`, external: true} : undefined;
+      return name ? {path: `./${name}`, external: true} : undefined;
     });
     // Ink imports its optional debugger, which is not installed, and a WebSocket library for it.
     plugin.onResolve({filter: /^(react-devtools-core|ws)$/}, () => ({path: 'devtools', namespace: 'absent'}));

@@ -13,7 +13,7 @@ const showDashboard = async (): Promise<number> => {
   if (!hasTerminal()) return (await local()).run(['start']);
   return attach(undefined, 500).catch(async (error: unknown) => {
     if (!isUnreachable(error)) throw error;
-    await (await local()).start();
+    await (await import('./local/start.js')).start();
     return attach(undefined);
   });
 };

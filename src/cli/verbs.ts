@@ -22,14 +22,12 @@ export const outputOf = <V extends Verb>(verb: V, data: Reply<V>): Output => ({
 
 export const isUnreachable = (error: unknown): boolean => error instanceof ClawdError && error.code === 'unreachable';
 
-const local = (): Promise<typeof import('./local/main.js')> => import('./local/main.js');
-
 /** The verbs that do more than ask once and print the answer. */
 const special: {[V in Verb]?: Run<V>} = {
   new: async (args, _, options) => {
     const reply = await ask('new', args, {...options, patience: 2000}).catch(async (error: unknown) => {
       if (!isUnreachable(error)) throw error;
-      await (await local()).start();
+      await (await import('./local/start.js')).start();
       return ask('new', args, options);
     });
     return outputOf('new', reply);
@@ -66,11 +64,11 @@ const special: {[V in Verb]?: Run<V>} = {
   limits: async (args) => {
     const reply = await ask('limits', args).catch(async (error: unknown) => {
       if (!isUnreachable(error)) throw error;
-      return (await local()).limitsOnFile();
+      return (await import('./local/limits.js')).limitsOnFile();
     });
     return outputOf('limits', reply);
   },
-  stop: async (args, json) => (await local()).stop(args, json),
+  stop: async (args, json) => (await import('./local/stop.js')).stop(args, json),
   attach: async ({id}) => ({data: {}, text: () => '', exitCode: await (await import('./attach.js')).attach(id)}),
 };
 

@@ -67,14 +67,15 @@ export const ensureRunning = async (paths: Paths): Promise<Status> => {
   const found = runningServer(paths);
   const {server, ours} = found ? {server: found, ours: false} : await spawnServer(paths, giveUpAt);
   try {
-    for (let openAt = 0; Date.now() < giveUpAt; await sleep(4)) {
+    for (let openAt = 0, tries = 0; Date.now() < giveUpAt; await sleep(4)) {
       if (!runningServer(paths)) {
         if (!ours) return await ensureRunning(paths);
         break;
       }
       if (Date.now() >= openAt && existsSync(paths.tmuxSocket)) {
         await openOwnerWindow(server.program, paths);
-        openAt = Date.now() + 1000;
+        // The socket exists a moment before the server listens, so the first try can be too early.
+        openAt = Date.now() + 100 * 2 ** tries++;
       }
       const status = await tryStatus(paths);
       if (status) return status;

@@ -5,13 +5,12 @@ import {agentTools} from './agent-tools.js';
 import {type LocalCommand, localCommand, textOutput} from './command.js';
 import {completionScript, shells} from './completion.js';
 import {guide} from './guide.js';
-import {start} from './start.js';
 import {tour} from './tour.js';
 
 export const localCommands: Record<string, LocalCommand> = {
   start: localCommand(
     {summary: 'Start the supervisor without a terminal.', example: 'clawd start', params: {}},
-    async () => outputOf('status', await start()),
+    async () => outputOf('status', await (await import('./start.js')).start()),
   ),
   ...agentTools,
   ...tour,

@@ -1,24 +1,11 @@
-import {settingsFrom} from '../../agents/settings.js';
-import {resolvePaths} from '../../config/paths.js';
-import {worstCase} from '../../gate/worst-case.js';
 import {ClawdError} from '../../model/errors.js';
 import {oneLine, suggestion} from '../../model/text.js';
 import {checkArgs} from '../../protocol/check.js';
-import type {LimitsView} from '../../protocol/views.js';
 import {printOutput} from '../output.js';
 import {parse} from '../parse.js';
 import {textOutput} from './command.js';
 import {allCommands, localCommands} from './commands.js';
 import {commandHelp, overviewHelp} from './help.js';
-
-export {start} from './start.js';
-export {stop} from './stop.js';
-
-/** The limits that a supervisor would start with. */
-export const limitsOnFile = (): LimitsView => {
-  const {limits} = settingsFrom(resolvePaths());
-  return {limits, use: null, worstCase: worstCase(limits), timeline: []};
-};
 
 const unknown = (verb: string): ClawdError => {
   const hint = suggestion(verb, Object.keys(allCommands())) || ' "clawd --help" lists them.';
