@@ -9,6 +9,7 @@ import {dashboard} from './dashboard.js';
 import {growth} from './growth.js';
 import {hook} from './hook.js';
 import {idle} from './idle.js';
+import {output} from './output.js';
 import {verbs} from './verbs.js';
 
 const script = (name) => () => {
@@ -16,7 +17,7 @@ const script = (name) => () => {
     process.exit(1);
 };
 
-const usual = {calls, hook, dashboard, idle, verbs, growth};
+const usual = {calls, hook, dashboard, idle, verbs, growth, output};
 // It needs the real clients, so it runs only when it is named.
 const parts = {...usual, agents: script('agents.js')};
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(usual);

@@ -65,6 +65,6 @@ test('the script in the page on scripting runs', async (t) => {
   const [script] = blocks(pages.find(({name}) => name === 'docs/scripting.md').text, 'sh');
   t.regex(
     (await execa('sh', ['-ec', script], {env: clawd.env, extendEnv: false, cwd: clawd.work})).stdout,
-    /"summary":"hello"/,
+    /"title":"greet".*"outcome":"succeeded"/,
   );
 });

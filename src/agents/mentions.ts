@@ -3,7 +3,7 @@ import path from 'node:path';
 import {realPath} from '../config/paths.js';
 import {contains} from '../model/paths.js';
 import type {LaunchSpec} from './agent.js';
-import {homeOf} from './observe/fields.js';
+import {homeOf} from './observe/own-files.js';
 
 /** More than this are not looked at, and count as guarded. */
 const mostMentions = 50;

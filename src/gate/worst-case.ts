@@ -18,7 +18,7 @@ export const worstCase = (limits: Limits): WorstCase => {
     agentHours,
     text: [
       `At most ${plural(sessions, 'session')} run at once: ${dispatched} dispatched, and ${plural(limits.roots, 'root')} that you open.`,
-      `Each may run ${plural(limits.subagents, 'subagent')}, so at most ${subagents} in all.`,
+      `Each may run ${plural(limits.subagents, 'subagent')}, so at most ${subagents} in all. That binds Claude Code and Codex only.`,
       `Until you allow more, one root can cause ${plural(dispatches, 'dispatch', 'dispatches')}: ` +
         `${hours(limits.timeout)} agent-hours at ${formatDuration(limits.timeout)} each, ` +
         `and ${agentHours} at most, at ${formatDuration(limits.maxTimeout)} each.`,

@@ -1,4 +1,4 @@
-import {type Fields, fieldsOf} from '../agents/observe/fields.js';
+import {type Fields, fieldsOf} from '../model/fields.js';
 import {parseFields, readRange} from './files.js';
 
 /** What the end of a subagent's transcript says. */

@@ -1,5 +1,5 @@
 import {closeSync, openSync, readdirSync, readFileSync, readSync} from 'node:fs';
-import {type Fields, fieldsOf} from '../agents/observe/fields.js';
+import {type Fields, fieldsOf} from '../model/fields.js';
 import {errnoOf} from '../model/errors.js';
 
 /** Null for text that is not JSON, such as a line that is still being written. */

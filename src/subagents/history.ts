@@ -1,7 +1,7 @@
 import {createReadStream, statSync} from 'node:fs';
 import path from 'node:path';
 import {createInterface} from 'node:readline';
-import {textOf} from '../agents/observe/fields.js';
+import {textOf} from '../model/fields.js';
 import {endingOfLine} from './ending.js';
 import {parseFields} from './files.js';
 import {type AgentFiles, allConversations, findAgents} from './layout.js';

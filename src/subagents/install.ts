@@ -1,6 +1,6 @@
 import path from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
-import {fieldsOf} from '../agents/observe/fields.js';
+import {fieldsOf} from '../model/fields.js';
 import {isObject, type Json} from '../config/edit.js';
 import {locate} from '../git/locate.js';
 import {ClawdError} from '../model/errors.js';

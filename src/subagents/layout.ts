@@ -1,7 +1,7 @@
 import {existsSync, readdirSync} from 'node:fs';
 import {homedir} from 'node:os';
 import path from 'node:path';
-import {textOf} from '../agents/observe/fields.js';
+import {textOf} from '../model/fields.js';
 import {listFolder, readFields, unlessMissing} from './files.js';
 
 /** Claude Code's own folder. */

@@ -1,5 +1,5 @@
 import {statSync} from 'node:fs';
-import {fieldsOf} from '../agents/observe/fields.js';
+import {fieldsOf} from '../model/fields.js';
 import {parseFields, readRange} from './files.js';
 import type {Reservation} from './ledger.js';
 import {isRunning, type Subagent} from './survey.js';

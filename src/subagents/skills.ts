@@ -1,5 +1,5 @@
 import path from 'node:path';
-import {fieldsOf, textOf} from '../agents/observe/fields.js';
+import {fieldsOf, textOf} from '../model/fields.js';
 import {readFields, readRange} from './files.js';
 
 const frontMatter = (file: string): string | undefined => {

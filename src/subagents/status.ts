@@ -1,6 +1,6 @@
 import {statSync} from 'node:fs';
 import path from 'node:path';
-import {textOf} from '../agents/observe/fields.js';
+import {textOf} from '../model/fields.js';
 import {errnoOf} from '../model/errors.js';
 import {countRefusals, startOf} from './count.js';
 import {listFolder} from './files.js';

@@ -1,5 +1,5 @@
 import {renameSync, type Stats, statSync, writeFileSync} from 'node:fs';
-import {textOf} from '../agents/observe/fields.js';
+import {textOf} from '../model/fields.js';
 import {type Ending, readEnding} from './ending.js';
 import {readFields, unlessMissing} from './files.js';
 import {type AgentFiles, findAgents} from './layout.js';

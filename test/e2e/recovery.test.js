@@ -119,7 +119,7 @@ test("if the owner's window is closed, it is opened again and no session ends", 
 test('ended sessions leave the state file for the history, and are all still there', async (t) => {
   const clawd = await instance(t, {limits: {children: 100, rate: 100}});
   const root = await clawd.root();
-  await root.sh('for n in $(seq 30); do clawd dispatch --title job$n --exec -- echo $n; done');
+  await root.sh('for n in $(seq 30); do clawd dispatch --title job$n --exec -- clawd done $n; done');
   await until(async () => (await clawd.ls()).length === 1);
   await clawd.killOwner();
   t.true(Object.keys(JSON.parse(readFileSync(path.join(clawd.home, 'state.json'), 'utf8')).sessions).length < 20);

@@ -4,7 +4,7 @@ import {capWiring} from '../../subagents/wiring.js';
 import type {Launch, LaunchSpec} from '../agent.js';
 import {levelArgs} from '../levels.js';
 import {mentionsGuardedFile} from '../mentions.js';
-import {fieldsOf} from '../observe/fields.js';
+import {fieldsOf} from '../../model/fields.js';
 import {chooseConversation, resetFiles} from '../observe/files.js';
 import {approvedCommands, approvedTools, mcpVariables, option} from '../words.js';
 import {mergeHooks, sessionHooks} from './hooks.js';

@@ -4,7 +4,8 @@ import {realPath} from '../../config/paths.js';
 import {locate} from '../../git/locate.js';
 import {contains} from '../../model/paths.js';
 import type {Environment} from '../../model/session.js';
-import {type Fields, fieldsOf, homeOf, readSettings, textsOf} from '../observe/fields.js';
+import {type Fields, fieldsOf, textsOf} from '../../model/fields.js';
+import {homeOf, readSettings} from '../observe/own-files.js';
 import {namesIn} from '../observe/folders.js';
 
 type Where = {cwd: string; env: Environment};

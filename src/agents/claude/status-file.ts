@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type {WatchSpec} from '../agent.js';
-import {countOf, type Fields, parseFields, readSmall} from '../observe/fields.js';
+import {countOf, type Fields, parseFields} from '../../model/fields.js';
+import {readSmall} from '../observe/own-files.js';
 import {namesIn, watchFolder} from '../observe/folders.js';
 import {configFolder} from './settings.js';
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type {UsageReader} from '../agent.js';
-import {countOf, type Fields, fieldsOf, textOf, timeOf} from '../observe/fields.js';
+import {countOf, type Fields, fieldsOf, textOf, timeOf} from '../../model/fields.js';
 import {type Bill, transcriptsIn, usageReader} from '../observe/usage.js';
 
 const billOf = ({message, timestamp}: Fields): Bill => {

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type {Level} from '../../model/permissions.js';
 import type {Signal, Watcher, WatchSpec} from '../agent.js';
 import {claudeLevel} from '../levels.js';
-import {countOf, type Fields, fieldsOf, textOf} from '../observe/fields.js';
+import {countOf, type Fields, fieldsOf, textOf} from '../../model/fields.js';
 import {chosenConversation, signalsFile} from '../observe/files.js';
 import {modifiedAt, watchFile} from '../observe/folders.js';
 import {tailReader} from '../observe/lines.js';

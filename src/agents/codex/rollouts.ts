@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type {Environment} from '../../model/session.js';
-import {homeOf} from '../observe/fields.js';
+import {homeOf} from '../observe/own-files.js';
 import {namesIn} from '../observe/folders.js';
 
 export const codexHome = (env: Environment): string => env.CODEX_HOME || path.join(homeOf(env), '.codex');

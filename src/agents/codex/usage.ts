@@ -1,7 +1,7 @@
 import {open, stat} from 'node:fs/promises';
 import path from 'node:path';
 import type {UsageReader} from '../agent.js';
-import {countOf, type Fields, fieldsOf, textOf, timeOf} from '../observe/fields.js';
+import {countOf, type Fields, fieldsOf, textOf, timeOf} from '../../model/fields.js';
 import {type Bill, usageReader} from '../observe/usage.js';
 import {rolloutsBetween, threadOf} from './rollouts.js';
 

@@ -3,7 +3,7 @@ import {hostname} from 'node:os';
 import type {Activity} from '../../model/session.js';
 import type {Watcher, WatchSpec} from '../agent.js';
 import {codexLevel} from '../levels.js';
-import {type Fields, fieldsOf, parseFields, textOf, timeOf} from '../observe/fields.js';
+import {type Fields, fieldsOf, parseFields, textOf, timeOf} from '../../model/fields.js';
 import {promptPendingFile} from '../observe/files.js';
 import {tailReader} from '../observe/lines.js';
 import {changesOnly, describeCall} from '../observe/reporter.js';

@@ -2,7 +2,8 @@ import path from 'node:path';
 import {realPath} from '../../config/paths.js';
 import {contains} from '../../model/paths.js';
 import type {Environment} from '../../model/session.js';
-import {type Fields, fieldsOf, homeOf, readSettings, textOf} from '../observe/fields.js';
+import {type Fields, fieldsOf, textOf} from '../../model/fields.js';
+import {homeOf, readSettings} from '../observe/own-files.js';
 import {modifiedAt, namesIn} from '../observe/folders.js';
 
 type Where = {cwd: string; env: Environment};

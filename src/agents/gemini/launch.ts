@@ -4,7 +4,7 @@ import {stringify} from 'smol-toml';
 import type {Launch, LaunchSpec} from '../agent.js';
 import {levelArgs} from '../levels.js';
 import {mentionsGuardedFile} from '../mentions.js';
-import {textsOf} from '../observe/fields.js';
+import {textsOf} from '../../model/fields.js';
 import {chooseConversation} from '../observe/files.js';
 import {approvedCommands, option} from '../words.js';
 import {geminiFolder, trustOf, userSettings} from './files.js';

@@ -1,6 +1,6 @@
 import type {Activity} from '../../model/session.js';
 import type {Signal, Watcher, WatchSpec} from '../agent.js';
-import {type Fields, fieldsOf, textOf, timeOf} from '../observe/fields.js';
+import {type Fields, fieldsOf, textOf, timeOf} from '../../model/fields.js';
 import {chosenConversation} from '../observe/files.js';
 import {modifiedAt, watchFile} from '../observe/folders.js';
 import {tailReader} from '../observe/lines.js';

@@ -1,7 +1,7 @@
 import {rmSync, writeFileSync} from 'node:fs';
 import {randomUUID} from 'node:crypto';
 import path from 'node:path';
-import {readSmall} from './fields.js';
+import {readSmall} from './own-files.js';
 
 /** Where an agent's hooks or plugin append what happens, one JSON line each. It outlasts a supervisor. */
 export const signalsFile = (folder: string): string => path.join(folder, 'signals.jsonl');

@@ -1,6 +1,6 @@
 import {closeSync, constants, fstatSync, openSync, readSync} from 'node:fs';
 import {open} from 'node:fs/promises';
-import {type Fields, parseFields} from './fields.js';
+import {type Fields, parseFields} from '../../model/fields.js';
 
 const mebibyte = 1024 * 1024;
 const longestLine = 16 * mebibyte;

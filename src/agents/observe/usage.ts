@@ -2,7 +2,7 @@ import {readdir} from 'node:fs/promises';
 import path from 'node:path';
 import {tokensOf, type Usage} from '../../model/session.js';
 import type {UsageReader} from '../agent.js';
-import type {Fields} from './fields.js';
+import type {Fields} from '../../model/fields.js';
 import {lineReader} from './lines.js';
 
 /** One reply of a model. A transcript may tell of it several times. */

@@ -1,6 +1,6 @@
 import type {Activity} from '../../model/session.js';
 import type {Signal} from '../agent.js';
-import {countOf, type Fields, fieldsOf, textOf} from '../observe/fields.js';
+import {countOf, type Fields, fieldsOf, textOf} from '../../model/fields.js';
 import {changesOnly, describeCall} from '../observe/reporter.js';
 import type {Bill} from '../observe/usage.js';
 

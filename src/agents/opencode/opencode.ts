@@ -1,5 +1,5 @@
 import type {Agent} from '../agent.js';
-import {countOf, type Fields, fieldsOf, textOf} from '../observe/fields.js';
+import {countOf, type Fields, fieldsOf, textOf} from '../../model/fields.js';
 import {type Bill, usageReader} from '../observe/usage.js';
 import {launchOpencode} from './launch.js';
 import {watchOpencode} from './watch.js';

@@ -1,4 +1,4 @@
-import {type Fields, fieldsOf} from '../observe/fields.js';
+import {type Fields, fieldsOf} from '../../model/fields.js';
 
 // In opencode the last rule that matches wins, and settings from clawd come after the user's. The star keeps
 // clawd's keys from replacing the user's own in the merge.

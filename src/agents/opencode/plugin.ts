@@ -1,7 +1,7 @@
 // Runs inside opencode, as a bundle of its own. It writes down what happens, and hands over clawd's messages.
 import {appendFileSync, readFileSync, renameSync, watch} from 'node:fs';
 import type {Signal} from '../agent.js';
-import {type Fields, fieldsOf, textOf} from '../observe/fields.js';
+import {type Fields, fieldsOf, textOf} from '../../model/fields.js';
 import {bellFile, mailFile, signalsFile} from '../observe/files.js';
 import {conversationTracker} from './events.js';
 import {askRules, withoutBlanketAllows} from './permissions.js';

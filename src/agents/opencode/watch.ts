@@ -1,5 +1,5 @@
 import type {Signal, Watcher, WatchSpec} from '../agent.js';
-import {textOf} from '../observe/fields.js';
+import {textOf} from '../../model/fields.js';
 import {signalsFile} from '../observe/files.js';
 import {watchFile} from '../observe/folders.js';
 import {tailReader} from '../observe/lines.js';

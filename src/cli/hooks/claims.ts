@@ -1,5 +1,5 @@
 import path from 'node:path';
-import {fieldsOf, textOf} from '../../agents/observe/fields.js';
+import {fieldsOf, textOf} from '../../model/fields.js';
 import {realPath, resolvePaths} from '../../config/paths.js';
 import {type Claimant, claimsFile, refuseEdit} from '../../git/claims.js';
 import {ClawdError} from '../../model/errors.js';

@@ -1,5 +1,5 @@
 import {readFileSync} from 'node:fs';
-import {type Fields} from '../../agents/observe/fields.js';
+import type {Fields} from '../../model/fields.js';
 import {ClawdError} from '../../model/errors.js';
 import {parseFields} from '../../subagents/files.js';
 

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import {type Fields, fieldsOf, textOf} from '../../agents/observe/fields.js';
+import {type Fields, fieldsOf, textOf} from '../../model/fields.js';
 import {resolvePaths} from '../../config/paths.js';
 import {ClawdError} from '../../model/errors.js';
 import {admit, type Launch, type Refusal, settle} from '../../subagents/admit.js';

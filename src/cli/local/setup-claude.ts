@@ -1,5 +1,5 @@
 import path from 'node:path';
-import {fieldsOf} from '../../agents/observe/fields.js';
+import {fieldsOf} from '../../model/fields.js';
 import {approvedCommands} from '../../agents/words.js';
 import {isObject, type Json, planEdit, planJsonEdit} from '../../config/edit.js';
 import {ClawdError} from '../../model/errors.js';

@@ -2,7 +2,7 @@ import {statSync} from 'node:fs';
 import path from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import {parse, stringify, TomlError} from 'smol-toml';
-import {fieldsOf} from '../../agents/observe/fields.js';
+import {fieldsOf} from '../../model/fields.js';
 import {codexHome} from '../../agents/codex/rollouts.js';
 import {approvedTools, toolTimeout} from '../../agents/words.js';
 import {type Edit, type Json, planEdit} from '../../config/edit.js';
