@@ -76,11 +76,12 @@ export const keepTime = (core: Core): void => {
   let dueAt = Infinity;
   let tickAt = lookedAt + tickEvery;
 
-  const running = (): Session[] => store.live().filter(({life}) => life.state === 'running' && life.host.process);
+  const timed = (): Session[] =>
+    store.live().filter(({life}) => life.state === 'starting' || (life.state === 'running' && life.host.process));
 
   const allowForSleep = (now: number): void => {
     if (now - dueAt < sleptIfLate && now >= lookedAt) return;
-    for (const {id, clock, startedAt} of running()) {
+    for (const {id, clock, startedAt} of timed()) {
       if (clock && 'deadline' in clock && startedAt <= lookedAt)
         store.update(id, {clock: addTime(clock, now - lookedAt)});
     }
@@ -96,7 +97,7 @@ export const keepTime = (core: Core): void => {
       core.signals.emit('tick');
     }
     dueAt = Infinity;
-    for (const found of running()) {
+    for (const found of timed()) {
       const clock = found.clock && setHeld(found.clock, isOffTheClock(core, found, now), now);
       const session = clock === found.clock ? found : store.update(found.id, {clock});
       dueAt = Math.min(dueAt, tickAt);
