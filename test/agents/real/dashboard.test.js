@@ -26,3 +26,18 @@ test('a person starts claude from the dashboard, approves its command, and write
   await terminal.sees(/›○ Start ASK-1/);
   t.deepEqual(await user.events('fault'), []);
 });
+
+test('a person starts claude from the dashboard, and watches it dispatch a child and read the result', async (t) => {
+  const user = await userOfClawd(t, {clawd: {agent: 'claude'}});
+  user.model.on('ROOT-1', run('clawd dispatch --title helper "Do KID-1"'), run('clawd wait'), 'I have read it.');
+  user.model.on('KID-1', run('clawd dispatch "Go deeper"'), run('clawd done "The answer is 42"'));
+  const terminal = await openTerminal(t, {env: user.env, work: user.repo});
+  await terminal.sees('No sessions yet');
+  await terminal.press('n', 'Start ROOT-1', 'Enter');
+  await terminal.sees(
+    [/✓ helper .*The answer is 42/, /helper dispatch refused: Children cannot/, 'I have read it.'],
+    90_000,
+  );
+  t.regex(user.model.results('ROOT-1')[1], /The answer is 42/);
+  t.deepEqual(await user.events('needs_input'), []);
+});
