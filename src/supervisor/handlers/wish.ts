@@ -25,12 +25,12 @@ export const placeOf = (cwd: string): Place & Pick<Session, 'branch'> => {
   return {cwd, repository: checkout?.repository ?? null, branch: checkout?.branch ?? null};
 };
 
-export const existingFolder = (folder: string): string => {
+export const existingFolder = (folder: string, next: string = 'Dispatch the work anew.'): string => {
   const real = realPath(folder);
   try {
     if (statSync(real).isDirectory()) return real;
   } catch {
-    throw badRequest(`The folder ${folder} does not exist. Create it, or give another --cwd.`);
+    throw badRequest(`The folder ${folder} does not exist. ${next}`);
   }
   throw badRequest(`${folder} is not a folder.`);
 };
@@ -93,7 +93,9 @@ export const readWish = (call: Call<'new' | 'dispatch'>): Wish => {
   if (args.model?.startsWith('-'))
     throw badRequest(`--model: "${oneLine(args.model, 40)}" is not the name of a model.`);
 
-  const place = placeOf(existingFolder(path.resolve(context.cwd, args.cwd ?? '.')));
+  const place = placeOf(
+    existingFolder(path.resolve(context.cwd, args.cwd ?? '.'), 'Create it, or give another --cwd.'),
+  );
   const fixed = fixedLevel(program);
   const home = (caller.session && core.store.get(caller.session.root)) ?? placeOf(realPath(context.cwd));
   // clawd does not know where an outside agent was started, so the folder that it calls from is taken on trust.
