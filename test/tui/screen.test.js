@@ -18,11 +18,14 @@ test.serial('awkward titles and output are text, and the borders line up at ever
     [120, 40],
   ]) {
     await terminal.resize(columns, rows);
-    const screen = await terminal.sees(new RegExp(`^╰[─╯╰]{${columns - 2}}╯$|^╰─+╯╰─+╯$`, 'm'));
-    const framed = screen.split('\n').filter((line) => /^[│╭╰]/.test(line));
-    t.deepEqual([...new Set(framed.map((line) => stringWidth(line)))], [columns]);
-    t.regex(screen, /#\(touch/);
+    const bottom = new RegExp(`^╰[─╯╰]{${columns - 2}}╯$|^╰─+╯╰─+╯$`, 'm');
+    const linedUp = {
+      test: (screen) => screen.match(/^[│╭╰].*/gm).every((line) => stringWidth(line) === columns),
+      toString: () => `every border at column ${columns}`,
+    };
+    await t.notThrowsAsync(terminal.sees([bottom, '#(touch', linedUp]));
   }
+  await terminal.sees('red');
   const coloured = await terminal.screen('-e');
   t.regex(coloured, /\[31m(.\[49m)?red/);
   t.notRegex(coloured, /\[5m/);

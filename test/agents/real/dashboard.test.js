@@ -9,8 +9,7 @@ test('a person starts claude from the dashboard, approves its command, and write
   const terminal = await openTerminal(t, {env: user.env, work: user.repo});
   await terminal.sees('No sessions yet');
   await terminal.press('n', 'Start ASK-1', 'C-o', 'Tab', 'Right', 'Enter');
-  const asking = await terminal.sees(/asks .*touch approved[^]*Do you want to proceed/, 60_000);
-  t.regex(asking, /1 needs you/);
+  await terminal.sees([/asks .*touch approved[^]*Do you want to proceed/, '1 needs you'], 60_000);
   await terminal.press('Enter');
   await terminal.sees('Ctrl-Q dashboard');
   await terminal.press('1');
