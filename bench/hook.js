@@ -21,5 +21,7 @@ export const hook = async (t) => {
       timed(() => run([binary, 'hook', 'subagent-cap'], {env: home.env, input: home.payload(), status: 2}));
     await compare(`the first refusal, with ${count} transcripts`, refusal, 1);
     await compare('  each later one', refusal);
+    const admitting = [binary, 'hook', 'subagent-cap', '--limit', '100'];
+    await compare('  an admission', () => timed(() => run(admitting, {env: home.env, input: home.payload()})));
   }
 };
