@@ -2,7 +2,7 @@ import bytes from 'bytes';
 import * as z from 'zod/mini';
 import {parseDuration} from '../model/duration.js';
 import {messageOf} from '../model/errors.js';
-import {defaultSubagents, type Limits} from '../model/limits.js';
+import {defaultSubagents, type Limits, mostSubagents} from '../model/limits.js';
 import {levels} from '../model/permissions.js';
 
 /** What the reference page says of each key: its default, and its meaning. */
@@ -61,7 +61,7 @@ export const settingsFile = group({
       roots: setting(whole(1, 1000), '20', 'Live root windows.'),
       timeout: setting(duration, '"30m"', 'Working time for a dispatched session.'),
       maxTimeout: setting(duration, '"4h"', 'The most that `--timeout` may ask for.'),
-      subagents: setting(whole(0, 1000), '10', 'Subagents running at once in one agent session.'),
+      subagents: setting(whole(0, mostSubagents), '10', 'Subagents running at once in one agent session.'),
       dispatches: setting(whole(1, 1e6), '100', 'Dispatches for a root and all below it, until `unpause ID`.'),
       tokens: setting(z.nullable(whole(1, 1e15)), 'none', 'Tokens for a root and all below it, until `unpause ID`.'),
       minFreeMemory: setting(size, '"512MB"', 'No session starts with less memory available (Linux).'),

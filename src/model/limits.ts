@@ -15,6 +15,7 @@ export type Limits = {
 };
 
 export const defaultSubagents = 10;
+export const mostSubagents = 1000;
 
 const mebibyte = 1024 * 1024;
 

@@ -173,10 +173,16 @@ export const hostOf = ({life}: Session): Host | null => ('host' in life ? life.h
 /** Whether a `wait` has its answer: the session has ended, or has reported and stays open for a person. */
 export const isSettled = (session: Session): boolean => !isLive(session) || has(session, 'keptOpen');
 
+export const verdictOf = ({life}: Session): Verdict | null => ('verdict' in life ? life.verdict : null);
+
+/** Its own word on how it ended, or else clawd's. */
+export const lastWordOn = (session: Session): string | null =>
+  session.report?.headline ?? verdictOf(session)?.reason ?? null;
+
 /** The outcome, as soon as it is decided. A report decides it, whatever happens afterwards. */
-export const outcomeOf = ({life, report}: Session): Outcome | null => {
-  if (report) return report.failed ? 'failed' : 'succeeded';
-  return 'verdict' in life ? life.verdict.outcome : null;
+export const outcomeOf = (session: Session): Outcome | null => {
+  if (session.report) return session.report.failed ? 'failed' : 'succeeded';
+  return verdictOf(session)?.outcome ?? null;
 };
 
 export const freshAccount: Account = {dispatches: 0, tokens: 0, paused: null};

@@ -17,7 +17,7 @@ const saveDelay = 1000;
 
 /**
  * All sessions, in memory and on disk. Records are never altered, only replaced.
- * A change is saved within a second; whoever acknowledges one awaits `commit`, and undoes it if that fails.
+ * A change is saved within a second; whoever acknowledges one awaits `commitOrUndo`.
  */
 export class Store {
   readonly #db: Low<State>;
@@ -125,6 +125,16 @@ export class Store {
       throw error;
     }
   });
+
+  /** Commits a change that is about to be acknowledged. If the disk does not take it, `undo` takes it back. */
+  async commitOrUndo(undo: () => void): Promise<void> {
+    try {
+      await this.commit();
+    } catch (error) {
+      undo();
+      throw error;
+    }
+  }
 
   /** Commits facts that stand whether or not the disk takes them; a failed write is tried again. */
   readonly save = (): Promise<void> => this.commit().catch(() => {});

@@ -1,13 +1,12 @@
 import {findNodeAtLocation} from 'jsonc-parser';
 import {errorAt, parseJsonc, readSettingsText} from '../config/jsonc.js';
 import {ClawdError} from '../model/errors.js';
-import {defaultSubagents} from '../model/limits.js';
+import {defaultSubagents, mostSubagents} from '../model/limits.js';
 
-const most = 1000;
-const range = `must be a whole number from 0 to ${most}`;
+const range = `must be a whole number from 0 to ${mostSubagents}`;
 
 export const parseLimit = (text: string): number => {
-  if (/^\d+$/.test(text) && Number(text) <= most) return Number(text);
+  if (/^\d+$/.test(text) && Number(text) <= mostSubagents) return Number(text);
   throw new ClawdError('bad_request', `--limit ${range}, and "${text}" is not.`);
 };
 
@@ -18,6 +17,6 @@ export const configuredLimit = (file: string): number => {
   const node = tree && findNodeAtLocation(tree, ['limits', 'subagents']);
   if (!node) return defaultSubagents;
   const value: unknown = node.value;
-  if (typeof value === 'number' && Number.isInteger(value) && value >= 0 && value <= most) return value;
+  if (typeof value === 'number' && Number.isInteger(value) && value >= 0 && value <= mostSubagents) return value;
   throw errorAt(file, text, node.offset, `limits.subagents ${range}.`);
 };

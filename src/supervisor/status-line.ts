@@ -1,3 +1,4 @@
+import {timeLeft} from '../model/clock.js';
 import {formatDuration, minute} from '../model/duration.js';
 import {has, type Session} from '../model/session.js';
 import {statusWriter} from '../tmux/status-line.js';
@@ -6,7 +7,7 @@ import {needsPerson} from './meters.js';
 
 const factsOf = ({store}: Core, session: Session): string[] => {
   const {agent, clock, parent, takenOver, worktree} = session;
-  const left = clock && ('left' in clock ? clock.left : clock.deadline - Date.now());
+  const left = clock && timeLeft(clock, Date.now());
   return [
     agent,
     has(session, 'keptOpen') && 'has reported',

@@ -1,5 +1,5 @@
 import {timeLeft} from '../model/clock.js';
-import {has, hostOf, isAgent, isLive, outcomeOf, plainCommand, type Session} from '../model/session.js';
+import {has, hostOf, isAgent, isLive, outcomeOf, plainCommand, type Session, verdictOf} from '../model/session.js';
 import type {SessionDetail, SessionView} from '../protocol/views.js';
 import {remains, results} from '../store/session-files.js';
 import type {Core} from './core.js';
@@ -14,7 +14,7 @@ export const viewsOf = (core: Core, sessions: readonly Session[]): SessionView[]
   return sessions.map((session) => {
     const {id, life, clock, report, takenOver} = session;
     const live = isLive(session);
-    const verdict = 'verdict' in life ? life.verdict : null;
+    const verdict = verdictOf(session);
     const parent = session.parent === null ? undefined : core.store.get(session.parent);
     const summary = report?.headline ?? (session.agent === plainCommand ? session.lastLine : null);
     return {

@@ -1,6 +1,16 @@
 import {setTimeout as sleep} from 'node:timers/promises';
 import {speechOf} from '../../agents/resolve.js';
-import {type Envelope, has, isAgent, isSettled, label, outcomeOf, type Session, withFlag} from '../../model/session.js';
+import {
+  type Envelope,
+  has,
+  isAgent,
+  isSettled,
+  label,
+  lastWordOn,
+  outcomeOf,
+  type Session,
+  withFlag,
+} from '../../model/session.js';
 import {printable} from '../../model/text.js';
 import type {Message} from '../../protocol/views.js';
 import {type Core, inBackground} from '../core.js';
@@ -11,7 +21,7 @@ import {typeMessage} from './typing.js';
 const retryAfter = 1000;
 
 const endNotice = (child: Session, parent: Session): string => {
-  const how = child.report?.headline ?? ('verdict' in child.life ? child.life.verdict.reason : null) ?? child.lastLine;
+  const how = lastWordOn(child) ?? child.lastLine;
   const read = speechOf(parent.agent) === 'mcp' ? 'the tool mcp__clawd__wait' : `\`clawd wait ${child.id}\``;
   const outcome = outcomeOf(child)?.replace('_', ' ');
   return `Your child ${label(child)} has ended (${outcome})${how ? `: ${how}` : '.'}\nGet all of it with ${read}.`;

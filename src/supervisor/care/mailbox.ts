@@ -32,12 +32,10 @@ export const post = async (core: Core, to: string, fields: Omit<Message, 'at'>):
       ...withApplied(session, id),
     }));
   }
-  await store.commit().catch((error: unknown) => {
-    // A notice can still go out from memory. A sender is told that the message failed, so it must not arrive.
-    if (kind !== 'said') return;
+  const withdraw = (): Session =>
     store.update(to, ({pending}) => ({pending: pending.filter((envelope) => envelope.id !== id)}));
-    throw error;
-  });
+  // A notice can still go out from memory. A sender is told that the message failed, so it must not arrive.
+  await (kind === 'said' ? store.commitOrUndo(withdraw) : store.save());
   return message;
 };
 

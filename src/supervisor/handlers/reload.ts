@@ -9,10 +9,7 @@ export const reload: Handler<'reload'> = async ({core}) => {
   const settings = settingsFrom(paths, text);
   const before = store.state.settings;
   store.set({settings: text});
-  await store.commit().catch((error: unknown) => {
-    store.set({settings: before});
-    throw error;
-  });
+  await store.commitOrUndo(() => store.set({settings: before}));
   core.settings = settings;
   core.signals.emit('settings');
   logEvent(core, 'control', null, 'settings read again');

@@ -20,10 +20,7 @@ export const note: Handler<'note'> = async (call) => {
   const {core, args} = call;
   const {id, plan: before} = ownSession(call, 'note');
   const session = core.store.update(id, {plan: oneLine(args.text, 500)});
-  await core.store.commit().catch((error: unknown) => {
-    core.store.update(id, {plan: before});
-    throw error;
-  });
+  await core.store.commitOrUndo(() => core.store.update(id, {plan: before}));
   logEvent(core, 'plan', session, `plans: ${session.plan}`);
   return {session: viewOf(core, id)};
 };
@@ -48,10 +45,7 @@ const record = async ({core, args, context}: Call<'done'>, id: string): Promise<
     report: {failed, headline: oneLine(summary, 200), request: context.request, at: now},
     leaveAt: now + windUp,
   });
-  await store.commit().catch((error: unknown) => {
-    store.update(id, {report: null, leaveAt});
-    throw error;
-  });
+  await store.commitOrUndo(() => store.update(id, {report: null, leaveAt}));
 };
 
 export const done: Handler<'done'> = async (call) => {

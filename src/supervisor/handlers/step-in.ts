@@ -10,13 +10,12 @@ import {viewOf} from '../views.js';
 
 const change = async ({store}: Core, session: Session, fields: Partial<Session>): Promise<void> => {
   store.update(session.id, fields);
-  await store.commit().catch((error: unknown) => {
+  await store.commitOrUndo(() =>
     store.update(
       session.id,
       Object.fromEntries(Object.keys(fields).map((name) => [name, session[name as keyof Session]])),
-    );
-    throw error;
-  });
+    ),
+  );
 };
 
 export const attach: Handler<'attach'> = ({core, args}) => {

@@ -7,7 +7,7 @@ import {nudgeServer, stopSession} from './stop.js';
 
 export const lost = (reason: string): Verdict => ({outcome: 'lost', exitCode: null, reason});
 
-const verdictOf = (session: Session, exitCode: number | null): Verdict => {
+const judgeExit = (session: Session, exitCode: number | null): Verdict => {
   const exited = exitCode === null ? 'was killed by a signal' : `exited with code ${exitCode}`;
   if (isAgent(session) && session.parent !== null) {
     return {outcome: 'failed', exitCode, reason: `It ${exited} and reported no result.`};
@@ -31,7 +31,7 @@ export const notePane = async (core: Core, id: string): Promise<void> => {
     if (pane?.pid !== process.pid) return stopSession(core, id, lost('Its window is gone.'));
     // tmux 3.2a never has a status for a process that was killed.
     if ((pane.dead && pane.exitCode !== null) || attempt === 5) {
-      return stopSession(core, id, verdictOf(session, pane.exitCode), true);
+      return stopSession(core, id, judgeExit(session, pane.exitCode), true);
     }
     await sleep(2 ** attempt * 2);
   }

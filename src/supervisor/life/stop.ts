@@ -1,6 +1,6 @@
 import {builtInAgent} from '../../agents/built-in.js';
 import {transition} from '../../model/lifecycle.js';
-import {has, hostOf, outcomeOf, type Session, type Verdict, withFlag} from '../../model/session.js';
+import {has, hostOf, lastWordOn, outcomeOf, type Session, type Verdict, withFlag} from '../../model/session.js';
 import {oneLine} from '../../model/text.js';
 import {signal} from '../../os/processes.js';
 import {remains, screens} from '../../store/session-files.js';
@@ -61,8 +61,7 @@ const finish = async (core: Core, id: string): Promise<void> => {
     unread: has(session, 'keptOpen') ? session.unread : session.parent !== null,
     subagents: session.subagents && {...session.subagents, running: 0},
   }));
-  const reason = ended.report?.headline ?? ('verdict' in ended.life ? ended.life.verdict.reason : null);
-  logEvent(core, 'ended', ended, [outcomeOf(ended)?.replace('_', ' '), reason].filter(Boolean).join(': '));
+  logEvent(core, 'ended', ended, [outcomeOf(ended)?.replace('_', ' '), lastWordOn(ended)].filter(Boolean).join(': '));
   await store.save();
 };
 
