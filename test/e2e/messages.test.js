@@ -10,7 +10,7 @@ const codex = {agent: 'codex', agents: standIns};
 const staysHeld = async (t, clawd, agent) => {
   await clawd.when(agent.id, ({undelivered}) => undelivered > 0);
   await clawd.json('dispatch', '--wait', '--exec', '--', 'true');
-  t.is(agent.typed(), '');
+  t.is(await agent.typed(), '');
 };
 
 test('messages go down, up and from the person, and are read once', async (t) => {
@@ -60,8 +60,7 @@ test('nothing is ever typed into a shell or an agent of unknown state', async (t
   for (const args of [['--exec', '--', puppetPath], []]) {
     const session = await clawd.root(...args);
     await clawd.ok('send', session.id, 'touch ran');
-    await staysHeld(t, clawd, {id: session.id, typed: () => ''});
-    t.is((await clawd.run('logs', session.id)).stdout, '');
+    await staysHeld(t, clawd, {id: session.id, typed: async () => (await clawd.run('logs', session.id)).stdout});
   }
 });
 

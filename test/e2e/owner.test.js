@@ -51,7 +51,7 @@ test('without CLAWD_HOME, state and settings are in the XDG folders, closed to o
     (file) => statSync(path.join(state, file)).mode & 0o777,
   );
   t.deepEqual(modes, [0o700, 0o600, 0o700, 0o600]);
-  t.like(await root.sh('echo "${CLAWD_HOME-unset}"; clawd whoami'), {exitCode: 0});
+  t.like(await root.sh('echo "${CLAWD_HOME-unset}"; clawd whoami >/dev/null'), {exitCode: 0, stdout: 'unset'});
 });
 
 test("the user's tmux.conf has no effect", async (t) => {

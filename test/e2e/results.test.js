@@ -28,10 +28,14 @@ test('done decides the outcome, the session is then stopped, and wait returns wi
 
 test('an agent that has reported is stopped when its turn ends', async (t) => {
   const clawd = await instance(t, {agents: standIns});
-  const child = await asCodex(clawd, await (await clawd.root()).dispatch('--agent', 'codex'));
-  await child.run('done', 'ready');
-  await child.sh(String.raw`printf '\033]2;Ready\007' >/dev/tty`).catch(() => {});
-  t.like(await clawd.ended(child.id), {outcome: 'succeeded'});
+  const root = await clawd.root();
+  const [silent, child] = [await root.dispatch(), await asCodex(clawd, await root.dispatch('--agent', 'codex'))];
+  // One that tells no status gets its whole time to wind up. It reports first, so only the turn's end puts it last.
+  await silent.run('done', 'first');
+  await child.sh(String.raw`(clawd done ready; printf '\033]2;Ready\007' >/dev/tty) &`);
+  const [last, first] = (await root.json('wait')).sessions;
+  t.like(first, {id: child.id, outcome: 'succeeded'});
+  t.true(first.endedAt < last.endedAt);
 });
 
 test('a result of 4 MiB arrives byte for byte, also after a restart, and one byte more is refused', async (t) => {
@@ -55,9 +59,11 @@ test('a result waits for a parent that was not waiting, or whose wait was killed
   const child = await root.dispatch();
   await child.run('note', 'a plan');
   t.is((await root.run('wait', '--timeout', '100ms')).exitCode, 124);
-  await root.sh(
-    `clawd wait 2>progress & until [ -s progress ]; do clawd send ${child.id} >/dev/null 2>&1; sleep 0.05; echo >progress; done; kill -9 $!`,
-  );
+  const waiter = (await root.sh('clawd wait 2>progress & echo $!')).stdout;
+  // A line of progress shows that the supervisor holds the wait.
+  await until(async () => (await child.run('note', `plan ${Date.now()}`)) && clawd.read('progress'));
+  process.kill(Number(waiter), 'SIGKILL');
+  await until(() => !isRunning(waiter));
   await child.run('done', 'late');
   child.exit(0);
   await clawd.ended(child.id);
